@@ -1,0 +1,52 @@
+name: srllib
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - setuptools
+  # The library
+  - joblib=1.6
+  - lxml=6.1
+  - numba=0.68
+  - numpy=2.5
+  - pandas=3.0
+  - platformdirs
+  - pooch=1.9
+  - pyarrow=25
+  - scipy=1.18
+  - threadpoolctl
+  - tqdm
+  # Tagging plain text
+  - huggingface_hub=1
+  - onnxruntime=1.24
+  - spacy=3.8
+  - spacy-model-en_core_web_sm=3.8
+  - tokenizers=0.23
+  # The workbook
+  - altair=6.3
+  - ipywidgets=8.1
+  - jupyterlab=4.6
+  - latex2mathml
+  - nbconvert-core=7.17
+  - papermill=2.7
+  - pyyaml
+  - vl-convert-python=1.9
+  # FrameNet, the PropBank sample, the parser's model and word vectors
+  - nltk_data=2022.05.27
+  # Clusters
+  - distributed=2026.8
+  # Peers in the benchmarks and tests
+  - hmmlearn=0.3
+  - nltk=3.10
+  - scikit-learn=1.9
+  # Checks
+  - mypy=1.20
+  - nbval=0.11
+  - pytest=9
+  - ruff=0.16
+  - pip:
+      - bllipparser==2021.11.7
+      - import-linter
+      - playwright

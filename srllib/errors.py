@@ -1,0 +1,67 @@
+"""The one exception type, and the checks that many modules share."""
+
+import difflib
+import importlib
+import os
+from collections.abc import Collection
+from types import ModuleType
+
+
+class SrllibError(ValueError):
+    """Something that the user can put right: what is wrong, where, and what to do."""
+
+    def __init__(
+        self,
+        problem: str,
+        *,
+        file: str | os.PathLike[str] | None = None,
+        line: int | None = None,
+        value: object = None,
+        advice: str = "",
+    ) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.file = None if file is None else os.fspath(file)
+        self.line = line
+        self.value = value
+        self.advice = advice
+
+    def at(self, file: str | os.PathLike[str], line: int | None = None) -> "SrllibError":
+        """Fill in the place, where the code that raised the error did not know it."""
+        self.file = self.file or os.fspath(file)
+        self.line = self.line or line
+        return self
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, [self.file, self.line and f"line {self.line}"]))
+        value = "" if self.value is None else repr(self.value)
+        value = value if len(value) <= 120 else value[:120] + "…"
+        return f"{': '.join(filter(None, [place, self.problem, value]))}. {self.advice}".rstrip()
+
+
+def check_choice(what: str, value: object, choices: Collection[str]) -> None:
+    """Refuse a value outside `choices`, naming the nearest ones."""
+    if isinstance(value, str) and value in choices:
+        return
+    few = len(choices) <= 12
+    nearest = difflib.get_close_matches(str(value), list(choices), cutoff=0.6 if few else 0.0)
+    advice = [f"Did you mean {' or '.join(map(repr, nearest))}?"] if nearest else []
+    if few:
+        advice.append(f"The choices are: {', '.join(choices) or 'none'}.")
+    raise SrllibError(f"unknown {what}", value=value, advice=" ".join(advice))
+
+
+def check_range(what: str, value: float, low: float, high: float = float("inf")) -> None:
+    """Refuse a number outside [low, high]."""
+    if not low <= value <= high or value == float("inf"):
+        span = f"of {low:,} or more" if high == float("inf") else f"from {low:,} to {high:,}"
+        raise SrllibError(f"{what} is out of range", value=value, advice=f"Give a number {span}.")
+
+
+def require(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say which extra brings it."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        advice = f'In the srllib folder, run: pip install ".[{extra}]"'
+        raise SrllibError("a package is missing", value=error.name, advice=advice) from error

@@ -1,0 +1,78 @@
+"""Spreading tasks over local cores or a Dask cluster, with a progress bar."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import joblib
+from tqdm.auto import tqdm
+
+from srllib.errors import SrllibError, check_range, require
+
+T = TypeVar("T")
+
+CONNECT_SECONDS = 5
+
+
+def progress(
+    items: Iterable[T] | None = None, label: str = "", total: int | None = None, unit: str = "it"
+) -> Any:
+    """A tqdm bar that appears after two seconds. `SRLLIB_PROGRESS=0` hides it."""
+    hidden = not label or os.environ.get("SRLLIB_PROGRESS") == "0"
+    return tqdm(items, label, total, unit=unit, delay=2, leave=False, disable=hidden)
+
+
+def cores(jobs: int | None) -> int:
+    """The number of local workers: `jobs`, or every core for None, 0 or -1."""
+    check_range("jobs", jobs or 0, -1, 4096)
+    return jobs if jobs and jobs > 0 else joblib.cpu_count()
+
+
+def run_tasks(
+    work: Callable[..., T],
+    tasks: Iterable[Any],
+    shared: tuple[Any, ...] = (),
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    threads: bool = False,
+    label: str = "",
+) -> Iterator[T]:
+    """Yield `work(task, *shared)` for each task, in order, reading `tasks` lazily.
+
+    On a cluster each item of `shared` is sent to each worker once. `threads` is for local work
+    that releases the GIL.
+    """
+    total = len(tasks) if isinstance(tasks, Sized) else None
+    if scheduler:
+        backend = _cluster(scheduler, shared)
+    else:
+        workers = 1 if total in (0, 1) else cores(jobs)
+        backend = joblib.parallel_config("threading" if threads else "loky", n_jobs=workers)
+    with backend:
+        calls = (joblib.delayed(work)(task, *shared) for task in tasks)
+        results = joblib.Parallel(return_as="generator", batch_size=1)(calls)
+        yield from progress(results, label, total)
+
+
+@contextmanager
+def _cluster(scheduler: str, shared: tuple[Any, ...]) -> Iterator[None]:
+    distributed = require("distributed", "cluster")
+    try:
+        client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        advice = "Check the address (tcp://HOST:PORT), or leave it out to use local cores."
+        raise SrllibError("no Dask scheduler answers", value=scheduler, advice=advice) from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError:
+            advice = f"Start one with: dask worker {scheduler}"
+            raise SrllibError("the cluster has no worker", value=scheduler, advice=advice) from None
+        # With one job, joblib would bypass the cluster.
+        workers = max(2, sum(client.nthreads().values()))
+        with joblib.parallel_config(
+            "dask", n_jobs=workers, client=client, scatter=list(shared) or None
+        ):
+            yield
