@@ -16,6 +16,7 @@ import platformdirs
 
 from srllib.archive import DAMAGE, Parts, read_parts, write_parts
 from srllib.errors import SrllibError
+from srllib.files import checksum
 from srllib.parallel import progress, run_tasks
 
 
@@ -43,6 +44,16 @@ def cached(name: str, key: Any, build: Callable[[], Parts]) -> Parts:
     return read_parts(path)
 
 
+def content_checksum(paths: Sequence[Path]) -> str:
+    """`checksum(paths)`, without reading the files again while none has been touched."""
+    stats = [(s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in map(os.stat, paths)]
+    # Small files are quick to read, and can change twice within one tick of the file clock.
+    if sum(size for _, size, *_ in stats) < 50_000_000:
+        return checksum(paths)
+    key = [list(map(str, paths)), stats]
+    return cached("checksums", key, lambda: {"sha256": checksum(paths)})["sha256"]
+
+
 def cached_each(
     name: str,
     key: Any,
@@ -53,6 +64,7 @@ def cached_each(
     batch: int = 100,
     jobs: int | None = None,
     scheduler: str | None = None,
+    threads: bool = False,
 ) -> list[bytes]:
     """One result for each item, from `work(batch of items, *shared)`.
 
@@ -67,7 +79,8 @@ def cached_each(
                     found[item] = zlib.decompress(blob)
         missing = [item for item in dict.fromkeys(items) if item not in found]
         batches = [missing[start : start + batch] for start in range(0, len(missing), batch)]
-        results = run_tasks(work, batches, shared, jobs=jobs, scheduler=scheduler) if batches else ()
+        scheduler = scheduler if batches else None
+        results = run_tasks(work, batches, shared, jobs=jobs, scheduler=scheduler, threads=threads)
         with progress(label=name, total=len(missing), unit=" sentences") as bar:
             for done, blobs in zip(batches, results, strict=True):
                 found.update(zip(done, blobs, strict=True))

@@ -2,9 +2,14 @@
 
 import difflib
 import importlib
+import logging
 import os
+import re
+from collections import Counter
 from collections.abc import Collection
 from types import ModuleType
+
+log = logging.getLogger("srllib")
 
 
 class SrllibError(ValueError):
@@ -65,3 +70,29 @@ def require(module: str, extra: str) -> ModuleType:
     except ModuleNotFoundError as error:
         advice = f'In the srllib folder, run: pip install ".[{extra}]"'
         raise SrllibError("a package is missing", value=error.name, advice=advice) from error
+
+
+class Skipped:
+    """The bad sentences of a run: raised at once or, with `skip_bad`, counted by cause."""
+
+    def __init__(self, skip_bad: bool) -> None:
+        self.skip_bad = skip_bad
+        self.counts: Counter[str] = Counter()
+        self.examples: dict[str, str] = {}
+
+    def add(self, error: SrllibError) -> None:
+        if not self.skip_bad:
+            error.advice += " --skip-bad leaves such sentences out."
+            raise error
+        cause = re.sub(r"\d+", "N", error.problem)
+        self.counts[cause] += 1
+        self.examples.setdefault(cause, str(error))
+
+    def update(self, other: "Skipped") -> None:
+        self.counts += other.counts
+        self.examples = other.examples | self.examples
+
+    def report(self) -> list[str]:
+        """A note for the user, if anything was left out."""
+        causes = [f"\n  {count:,} like {self.examples[c]}" for c, count in self.counts.items()]
+        return [f"Left out {self.counts.total():,} bad sentence(s):{''.join(causes)}"] * bool(causes)

@@ -1,0 +1,125 @@
+"""FrameNet's annotated sentences, and the two train, dev and test splits."""
+
+import json
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from srllib.corpus.framenet_xml import TARGET, read_tables
+from srllib.corpus.frames import Element, Frame, FrameSentence
+from srllib.corpus.inventory import Inventory
+from srllib.corpus.sources import nltk_package
+from srllib.errors import SrllibError, check_choice
+from srllib.files import StrPath
+
+SPLITS = ("senseval", "fulltext")
+RELEASES = {"1.5": "corpora/framenet_v15", "1.7": "corpora/framenet_v17"}
+NAMES = json.loads(Path(__file__).with_name("framenet-splits.json").read_bytes())
+
+
+@dataclass
+class Split:
+    """Sentences to train, tune and test on. `exemplars` is extra training data for `fulltext`."""
+
+    name: str
+    train: list[FrameSentence]
+    dev: list[FrameSentence]
+    test: list[FrameSentence]
+    exemplars: list[FrameSentence]
+    inventory: Inventory
+    key: list[Any]
+
+    def __repr__(self) -> str:
+        return f"<Split {self.name}: {len(self.train):,} training sentences>"
+
+
+class FrameNet:
+    """A FrameNet release: "1.7", "1.5", or the path of its folder."""
+
+    def __init__(self, source: StrPath = "1.7", *, jobs: int | None = None) -> None:
+        folder = nltk_package(RELEASES[f"{source}"]) if f"{source}" in RELEASES else Path(source)
+        self._tables, self.checksum = read_tables(folder, jobs)
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        inventory = Inventory(relations=self._tables["relations"].to_numpy().tolist())
+        for frame, role, *kind in self._tables["roles"].to_numpy().tolist():
+            inventory.roles.setdefault(frame, {})[role] = kind
+        for frame, lu in self._tables["units"].to_numpy().tolist():
+            inventory.units.setdefault(frame, []).append(lu)
+        return inventory
+
+    def to_pandas(self) -> pd.DataFrame:
+        """A row for each element and each piece of a target (which has an empty role)."""
+        sentences, sets, spans = (self._tables[name] for name in ("sentences", "sets", "spans"))
+        set_rows = np.repeat(sets.index, sets["spans"])
+        sentence_rows = np.repeat(sentences.index, sentences["sets"])[set_rows]
+        parts = [
+            sentences[["document", "id", "text"]].take(sentence_rows),
+            sets[["frame", "lu", "annotated"]].take(set_rows),
+            spans.assign(annotation_set=set_rows),
+        ]
+        return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+
+    def split(self, name: str, frames: Sequence[str] = ()) -> Split:
+        """The `senseval` or `fulltext` split, on its usual frames or on `frames` alone."""
+        check_choice("split", name, SPLITS)
+        for frame in frames:
+            check_choice("frame", frame, self.inventory.roles)
+        usual = NAMES["senseval_frames"] if name == "senseval" else self.inventory.roles
+        inventory = self.inventory.only(sorted(set(frames or usual) & set(self.inventory.roles)))
+        table = self._tables["sentences"]
+        text, in_document = table["text"], table["document"] != ""
+        exemplar = ~in_document & ~text.isin(set(text[in_document]))
+        if name == "senseval":
+            bucket = np.array([zlib.crc32(sentence.encode()) % 8 for sentence in text.tolist()])
+            rows = [exemplar & (bucket > 2), exemplar & (bucket == 2), exemplar & (bucket < 2)]
+            rows.append(exemplar & False)
+        else:
+            dev, test = (table["document"].isin(NAMES[f"fulltext_{p}"]) for p in ("dev", "test"))
+            held_out = text.isin(set(text[dev | test]))
+            rows = [in_document & ~held_out, dev, test, exemplar]
+        train, dev, test, exemplars = self._sentences(map(np.flatnonzero, rows), inventory)
+        if not train:
+            advice = "Choose other frames, or the other split."
+            problem = f"the {name} split has no training sentence for these frames"
+            raise SrllibError(problem, value=", ".join(frames), advice=advice)
+        key = [self.checksum, name, list(inventory.roles)]
+        return Split(name, train, dev, test, exemplars, inventory, key)
+
+    def _sentences(
+        self, groups: Iterable[np.ndarray], inventory: Inventory
+    ) -> list[list[FrameSentence]]:
+        """For each group of rows, the sentences with an annotated frame of the inventory."""
+        sentences, sets, spans = (
+            {name: column.tolist() for name, column in self._tables[table].items()}
+            for table in ("sentences", "sets", "spans")
+        )
+        first_set = np.cumsum([0, *sentences["sets"]]).tolist()
+        first_span = np.cumsum([0, *sets["spans"]]).tolist()
+        labels = list(zip(spans["start"], spans["end"], spans["role"], strict=True))
+
+        def sentence_at(row: int) -> FrameSentence:
+            frames, unannotated = [], []
+            for i in range(first_set[row], first_set[row + 1]):
+                if sets["frame"][i] not in inventory.roles:
+                    continue
+                own = sorted(labels[first_span[i] : first_span[i + 1]])
+                target = tuple((start, end) for start, end, role in own if role == TARGET)
+                if sets["annotated"][i]:
+                    elements = [Element(*label) for label in own if label[2] != TARGET]
+                    frames.append(Frame(target, sets["frame"][i], sets["lu"][i], elements))
+                else:
+                    unannotated.append(list(map(list, target)))
+            extra = {"id": sentences["id"][row]}
+            if unannotated:
+                extra["unannotated"] = unannotated
+            return FrameSentence(sentences["text"][row], frames, extra=extra)
+
+        return [[s for s in map(sentence_at, rows.tolist()) if s.frames] for rows in groups]
