@@ -85,7 +85,8 @@ def cached_each(
             for done, blobs in zip(batches, results, strict=True):
                 found.update(zip(done, blobs, strict=True))
                 with database:
-                    rows = zip(done, map(zlib.compress, blobs), strict=True)
+                    # Level 0 compresses nothing, but adds a checksum.
+                    rows = zip(done, (zlib.compress(blob, 0) for blob in blobs), strict=True)
                     database.executemany("REPLACE INTO r VALUES (?, ?)", rows)
                 bar.update(len(done))
     return [found[item] for item in items]

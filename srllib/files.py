@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import io
 import os
 import re
 import uuid
@@ -9,7 +10,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from srllib import limits
 from srllib.errors import SrllibError
@@ -20,15 +21,27 @@ StrPath = str | os.PathLike[str]
 _UNDECODED = re.compile("[\udc80-\udcff\0]")
 
 
+@contextmanager
+def open_bytes(path: StrPath) -> Iterator[Any]:
+    """Open a file for reading, through gzip if that is what it holds."""
+    try:
+        with open(path, "rb") as raw:
+            yield gzip.open(raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+    except (OSError, EOFError, zlib.error) as error:
+        problem = f"cannot read the file ({getattr(error, 'strerror', None) or error})"
+        raise SrllibError(problem, file=path, advice="Check the path and the file.") from None
+
+
 def read_lines(
     path: StrPath, encoding: str = "utf-8", keep_ends: bool = False
 ) -> Iterator[tuple[int, str]]:
     """Stream a text file, gzipped or not, as (line number, line)."""
     number = 0
     try:
-        with open(path, "rb") as raw:
-            opener = gzip.open if raw.read(2) == b"\x1f\x8b" else open
-        with opener(path, "rt", encoding=encoding, errors="surrogateescape", newline="") as stream:
+        with (
+            open_bytes(path) as raw,
+            io.TextIOWrapper(raw, encoding, "surrogateescape", newline="") as stream,
+        ):
             while line := stream.readline(limits.LINE_CHARACTERS + 2):
                 number += 1
                 if _UNDECODED.search(line):
@@ -38,7 +51,7 @@ def read_lines(
                 line = line if keep_ends else text
                 yield number, line.removeprefix("\ufeff")
     except SrllibError as error:
-        raise error.at(path, number) from None
+        raise error.at(path, number or None) from None
     except UnicodeError as error:
         raise SrllibError(
             f"this is not {encoding} text",
@@ -50,9 +63,6 @@ def read_lines(
     except LookupError:
         advice = "Give --encoding a name such as utf-8, cp1252 or utf-16."
         raise SrllibError("unknown encoding", value=encoding, advice=advice) from None
-    except (OSError, EOFError, zlib.error) as error:
-        problem = f"cannot read the file ({getattr(error, 'strerror', None) or error})"
-        raise SrllibError(problem, file=path, advice="Check the path and the file.") from None
 
 
 @contextmanager

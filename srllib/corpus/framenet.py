@@ -76,7 +76,9 @@ class FrameNet:
         inventory = self.inventory.only(sorted(set(frames or usual) & set(self.inventory.roles)))
         table = self._tables["sentences"]
         text, in_document = table["text"], table["document"] != ""
-        exemplar = ~in_document & ~text.isin(set(text[in_document]))
+        annotated = np.repeat(table.index, table["sets"])[self._tables["sets"]["annotated"]]
+        # lu/ repeats the annotations of the full text.
+        exemplar = ~in_document & ~text.isin(set(text[in_document & table.index.isin(annotated)]))
         if name == "senseval":
             bucket = np.array([zlib.crc32(sentence.encode()) % 8 for sentence in text.tolist()])
             rows = [exemplar & (bucket > 2), exemplar & (bucket == 2), exemplar & (bucket < 2)]
@@ -84,7 +86,7 @@ class FrameNet:
         else:
             dev, test = (table["document"].isin(NAMES[f"fulltext_{p}"]) for p in ("dev", "test"))
             held_out = text.isin(set(text[dev | test]))
-            rows = [in_document & ~held_out, dev, test, exemplar]
+            rows = [in_document & ~held_out, dev, test, exemplar & ~held_out]
         train, dev, test, exemplars = self._sentences(map(np.flatnonzero, rows), inventory)
         if not train:
             advice = "Choose other frames, or the other split."

@@ -1,0 +1,137 @@
+"""Frames as integer arrays, cut into batches of whole verbs that threads can share out."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from srllib.induction.kernels import Frames
+
+# Batches don't depend on the number of threads, so neither do sums over them.
+BATCH_ARGUMENTS = 20_000
+
+
+class Observations(NamedTuple):
+    """All that an ordering model sees of a corpus.
+
+    Each predicate has a `verb` and a `voice`. Each argument has its `predicate`, is `left` of it
+    or not, and has `values` (a column for each feature; -1 if unknown), a `start` cluster and a
+    row of the word `vectors` (-1 for none).
+    """
+
+    verb: np.ndarray
+    voice: np.ndarray
+    predicate: np.ndarray
+    left: np.ndarray
+    values: np.ndarray
+    start: np.ndarray
+    vector: np.ndarray
+
+
+@dataclass
+class Batch:
+    """The frames of some verbs. Arguments of a verb that look alike are one *type*.
+
+    A *cell* is a verb with a feature value. `type_cells` gives each type's cell for each feature,
+    and `incidence` [cells, types] is the same as a matrix. `predicates` and `arguments` are the
+    corpus's rows; `frame_of` and `slot_of` give their places in `frames`.
+    """
+
+    verbs: np.ndarray
+    frames: Frames
+    type_verb: np.ndarray
+    type_start: np.ndarray
+    type_vector: np.ndarray
+    type_cells: np.ndarray
+    cell_verb: np.ndarray
+    cell_value: np.ndarray
+    incidence: sparse.csr_array
+    predicates: np.ndarray
+    frame_of: np.ndarray
+    arguments: np.ndarray
+    slot_of: np.ndarray
+
+
+def verb_groups(seen: Observations) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The rows of the predicates and of the arguments of each batch."""
+    sizes = np.bincount(seen.verb, 1 + np.bincount(seen.predicate, minlength=len(seen.verb)))
+    largest_first = np.argsort(-sizes, kind="stable")
+    # A verb's tables cost time too, however few its arguments.
+    cost = sizes[largest_first] + 20
+    count = 2 * int(np.ceil(cost.sum() / (2 * BATCH_ARGUMENTS)))
+    group = np.empty(len(sizes), np.int16)
+    group[largest_first] = (np.cumsum(cost) - cost) * count // cost.sum()
+    rows = []
+    for owner in (group[seen.verb], group[seen.verb[seen.predicate]]):
+        ends = np.cumsum(np.bincount(owner, minlength=count))
+        rows.append(np.split(np.argsort(owner, kind="stable"), ends[:-1]))
+    return [pair for pair in zip(*rows, strict=True) if len(pair[0])]
+
+
+def make_batch(rows: tuple[np.ndarray, np.ndarray], seen: Observations) -> Batch:
+    predicates, arguments = rows
+    verbs, verb = np.unique(seen.verb[predicates], return_inverse=True)
+    owner = np.searchsorted(predicates, seen.predicate[arguments])
+    values, start, vector = seen.values[arguments], seen.start[arguments], seen.vector[arguments]
+    type_of, example = _distinct(verb[owner], *(values.T + 1), start, vector + 1)
+    type_verb = verb[owner[example]]
+
+    sizes = np.bincount(owner, minlength=len(predicates))
+    first = np.cumsum(sizes) - sizes
+    left = np.bincount(owner, seen.left[arguments], len(predicates)).astype(np.int64)
+    sequence = np.zeros(len(predicates), np.int64)
+    for position in range(sizes.max()):
+        longer = np.flatnonzero(sizes > position)
+        pairs = sequence[longer] * len(example) + type_of[first[longer] + position]
+        sequence[longer] = pd.factorize(pairs)[0]
+    voice = seen.voice[predicates].astype(np.int64)
+    frame_of, kept = _distinct(verb, left, sizes, voice, sequence)
+    first_argument = np.append(0, np.cumsum(sizes[kept]))
+    slot_of = first_argument[frame_of[owner]] + np.arange(len(owner)) - first[owner]
+    types = np.zeros(first_argument[-1], np.int64)
+    types[slot_of] = type_of
+    limits = np.arange(len(verbs) + 1)
+    frames = Frames(
+        np.searchsorted(verb[kept], limits),
+        np.searchsorted(type_verb, limits),
+        first_argument,
+        types,
+        left[kept],
+        voice[kept],
+        np.bincount(frame_of).astype(float),
+    )
+
+    known, feature = np.nonzero(values[example] >= 0)
+    known_values = values[example][known, feature]
+    cell_of, cells = _distinct(type_verb[known], known_values)
+    type_cells = np.full((len(example), values.shape[1]), -1)
+    type_cells[known, feature] = cell_of
+    shape = len(cells), len(example)
+    return Batch(
+        verbs,
+        frames,
+        type_verb,
+        start[example],
+        vector[example],
+        type_cells,
+        type_verb[known[cells]],
+        known_values[cells],
+        sparse.csr_array((np.ones(len(known)), (cell_of, known)), shape),
+        predicates,
+        frame_of,
+        arguments,
+        slot_of,
+    )
+
+
+def _distinct(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Number the distinct rows in sorted order. Return each row's number, and a row of each."""
+    key = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        if key.max(initial=0) > 2**30:
+            key = np.unique(key, return_inverse=True)[1]
+        key = key * (int(column.max(initial=0)) + 1) + column
+    _, example, number = np.unique(key, return_index=True, return_inverse=True)
+    return number, example

@@ -1,0 +1,128 @@
+"""The two steps of EM for one batch of verbs."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from srllib.induction import kernels
+from srllib.induction.batches import Batch
+from srllib.induction.kernels import Tables
+from srllib.induction.orderings import automata, intervals, orderings
+
+OTHER_CLUSTER_WEIGHT = 1e-6
+# A role's word vectors are Gaussian, with a mean that is drawn to 0 as if by this many words.
+VECTOR_VARIANCE = 4.0
+VECTOR_PRIOR = 2.0
+
+
+class Counts(NamedTuple):
+    """Expected counts. `cells` is [cells, roles] and `roles` is [verbs, roles].
+
+    `vectors` [verbs, roles, dimensions + 1] sums the word vectors, and last their number.
+    """
+
+    order: np.ndarray
+    stop: np.ndarray
+    secondary: np.ndarray
+    roles: np.ndarray
+    vectors: np.ndarray
+    cells: np.ndarray
+
+
+class Prior(NamedTuple):
+    """The pseudo-counts that every verb adds to its own.
+
+    `values` is [feature values, roles]. `mass`, of the same shape, sums it over each feature.
+    """
+
+    order: np.ndarray
+    stop: np.ndarray
+    secondary: np.ndarray
+    values: np.ndarray
+    mass: np.ndarray
+
+
+def starting_tables(batch: Batch, k: int, roles: int, seed: list[int] | None) -> Tables:
+    """Uniform choices, with each argument tied to its cluster or, given a seed, to chance."""
+    if seed is None:
+        own = batch.type_start[:, None] == np.arange(roles)
+        emission = np.where(own, 1.0, OTHER_CLUSTER_WEIGHT)
+    else:
+        random = np.random.default_rng([*seed, batch.verbs[0]])
+        emission = random.dirichlet(np.ones(roles), len(batch.type_start))
+    verbs, spans = len(batch.verbs), len(intervals(k))
+    shapes = (verbs, 2, len(orderings(k))), (verbs, spans, 2, 2), (verbs, spans, roles - k)
+    order, stop, secondary = (np.full(shape, 1 / shape[-1]) for shape in shapes)
+    return Tables(order, stop, secondary, emission)
+
+
+def maximise(
+    batch: Batch, counts: Counts, prior: Prior, vectors: np.ndarray
+) -> tuple[Tables, np.ndarray, float]:
+    """The M-step. Also returns each cell's probabilities, and the log prior of the means."""
+    order, stop, secondary = (normalised(counts[i] + prior[i]) for i in range(3))
+    cells = counts.cells + prior.values[batch.cell_value]
+    cells /= np.maximum(counts.roles[batch.cell_verb] + prior.mass[batch.cell_value], 1e-300)
+    # The extra row serves cell -1: a value that training never saw says nothing of the role.
+    padded = np.vstack([cells, np.ones(cells.shape[1])])
+    emission = np.ones((len(batch.type_verb), cells.shape[1]))
+    for column in batch.type_cells.T:
+        emission *= padded[column]
+    mean_prior = 0.0
+    if vectors.shape[1] > 1:
+        means = counts.vectors[..., :-1] / (counts.vectors[..., -1:] + VECTOR_PRIOR)
+        squares = (means**2).sum(axis=2, keepdims=True)
+        # The density is taken relative to that of a zero mean, which is the same for every role.
+        weights = np.concatenate([means, -squares / 2], axis=2) / VECTOR_VARIANCE
+        emission *= np.exp(weights[batch.type_verb] @ vectors[batch.type_vector, :, None])[..., 0]
+        mean_prior = -VECTOR_PRIOR * squares.sum() / (2 * VECTOR_VARIANCE)
+    return Tables(order, stop, secondary, emission), cells, mean_prior
+
+
+def expect(batch: Batch, theta: Tables, vectors: np.ndarray) -> tuple[Counts, np.ndarray]:
+    """The E-step: the expected counts, and each distinct frame's log likelihood."""
+    order, stop, secondary, types = expected = Tables(*map(np.zeros_like, theta))
+    likelihoods = kernels.expect(batch.frames, _trie(theta), theta, expected)
+    roles = _sum_by_verb(batch, types)
+    sums = np.zeros((*roles.shape, 1))
+    if vectors.shape[1] > 1:
+        sums = _sum_by_verb(batch, types[:, :, None] * vectors[batch.type_vector, None, :])
+    return Counts(order, stop, secondary, roles, sums, batch.incidence @ types), likelihoods
+
+
+def posteriors(batch: Batch, theta: Tables) -> np.ndarray:
+    """Each slot's distribution over roles: its expected counts, as a type of its own."""
+    frames = batch.frames
+    apart = frames._replace(
+        first_type=frames.first_argument[frames.first_frame],
+        types=np.arange(len(frames.types)),
+        weight=np.ones(len(frames.weight)),
+    )
+    theta = theta._replace(emission=theta.emission[frames.types])
+    expected = Tables(*map(np.zeros_like, theta))
+    kernels.expect(apart, _trie(theta), theta, expected)
+    return expected.emission
+
+
+def best_roles(batch: Batch, theta: Tables) -> np.ndarray:
+    return kernels.decode(batch.frames, _trie(theta), theta)
+
+
+def normalised(counts: np.ndarray) -> np.ndarray:
+    """Distributions over the last axis; uniform where nothing was counted."""
+    totals = np.einsum("...i->...", counts)[..., None]
+    if totals.all():
+        return counts / totals
+    return normalised(counts + (totals == 0))
+
+
+def _trie(theta: Tables) -> kernels.Automata:
+    return automata(theta.emission.shape[1] - theta.secondary.shape[2])
+
+
+def _sum_by_verb(batch: Batch, rows: np.ndarray) -> np.ndarray:
+    sums = np.zeros((len(batch.verbs), *rows.shape[1:]))
+    starts = batch.frames.first_type
+    filled = starts[1:] > starts[:-1]
+    sums[filled] = np.add.reduceat(rows, starts[:-1][filled])
+    return sums

@@ -1,0 +1,68 @@
+"""The habits that all models share: settings as fields, learned state, saving and showing."""
+
+import html
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, TypeVar
+
+from srllib.archive import DAMAGE, Parts, load_model, save_model
+from srllib.errors import SrllibError
+from srllib.files import StrPath
+
+# These say where the work is done, not what it gives, and are not saved.
+_RUNTIME = ("jobs", "scheduler")
+
+
+@dataclass(eq=False)
+class Model(ABC):
+    """A model's fields are its settings. What it learns has names that end in `_`."""
+
+    kind: ClassVar[str]
+
+    @abstractmethod
+    def _parts(self) -> Parts:
+        """The learned state, as arrays and JSON."""
+
+    @abstractmethod
+    def _restore(self, parts: Parts) -> None:
+        """The inverse of `_parts`."""
+
+    def settings(self) -> dict[str, Any]:
+        return {f.name: getattr(self, f.name) for f in fields(self) if f.name not in _RUNTIME}
+
+    def save(self, path: StrPath) -> None:
+        """Write the fitted model as one self-contained file."""
+        self._check_fitted()
+        save_model(path, self.kind, {"settings": self.settings(), **self._parts()})
+
+    def _is_fitted(self) -> bool:
+        return any(name.endswith("_") for name in vars(self))
+
+    def _check_fitted(self) -> None:
+        if not self._is_fitted():
+            raise SrllibError("the model is not fitted", advice="Call fit first, or load a model.")
+
+    def _repr_html_(self) -> str:
+        state = "fitted" if self._is_fitted() else "not fitted"
+        rows = "".join(
+            f"<tr><th>{name}</th><td>{html.escape(str(value))}</td></tr>"
+            for name, value in self.settings().items()
+        )
+        title = f"<b>{type(self).__name__}</b> ({state})"
+        return f'<div class="tex2jax_ignore mathjax_ignore">{title}<table>{rows}</table></div>'
+
+
+M = TypeVar("M", bound=Model)
+
+
+def load(path: StrPath, classes: list[type[M]]) -> M:
+    """Read a saved model of one of `classes`."""
+    by_kind = {model.kind: model for model in classes}
+    kind, parts = load_model(path, by_kind)
+    try:
+        model = by_kind[kind](**parts.pop("settings"))
+        model._restore(parts)
+    except DAMAGE as error:
+        problem = f"the saved model is incomplete or inconsistent ({error})"
+        raise SrllibError(problem, file=path, advice="Save the model again.") from None
+    return model
