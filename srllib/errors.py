@@ -95,4 +95,6 @@ class Skipped:
     def report(self) -> list[str]:
         """A note for the user, if anything was left out."""
         causes = [f"\n  {count:,} like {self.examples[c]}" for c, count in self.counts.items()]
-        return [f"Left out {self.counts.total():,} bad sentence(s):{''.join(causes)}"] * bool(causes)
+        return [f"Left out {self.counts.total():,} bad sentence(s):{''.join(causes)}"] * bool(
+            causes
+        )

@@ -1,10 +1,10 @@
 """The habits that all models share: settings as fields, learned state, saving and showing."""
 
-import html
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, TypeVar
 
+from srllib import markup
 from srllib.archive import DAMAGE, Parts, load_model, save_model
 from srllib.errors import SrllibError
 from srllib.files import StrPath
@@ -44,12 +44,8 @@ class Model(ABC):
 
     def _repr_html_(self) -> str:
         state = "fitted" if self._is_fitted() else "not fitted"
-        rows = "".join(
-            f"<tr><th>{name}</th><td>{html.escape(str(value))}</td></tr>"
-            for name, value in self.settings().items()
-        )
-        title = f"<b>{type(self).__name__}</b> ({state})"
-        return f'<div class="tex2jax_ignore mathjax_ignore">{title}<table>{rows}</table></div>'
+        table = markup.table(["setting", "value"], self.settings().items())
+        return markup.Html(f"<b>{type(self).__name__}</b> ({state}){table}", "")._repr_html_()
 
 
 M = TypeVar("M", bound=Model)

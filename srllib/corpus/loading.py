@@ -134,7 +134,9 @@ class _Tables:
             problem = "no predicate is a verb; their tags are"
             raise SrllibError(problem, file=source, value=seen, advice=advice)
         if not self.links:
-            advice = " ".join([*notes, "Give a corpus in which predicates and arguments are marked."])
+            advice = " ".join(
+                [*notes, "Give a corpus in which predicates and arguments are marked."]
+            )
             raise SrllibError("no verb has an argument", file=source, advice=advice)
 
     def frames(self) -> dict[str, pd.DataFrame]:

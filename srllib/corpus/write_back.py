@@ -72,5 +72,7 @@ def _edited(line: str, split: Callable[[str], list[str]], edits: list[tuple[Cell
         starts.append(line.index(field, position))
         position = starts[-1] + len(field)
     for cell, role in sorted(edits, reverse=True):
-        line = line[: starts[cell.field] + cell.start] + role + line[starts[cell.field] + cell.end :]
+        line = (
+            line[: starts[cell.field] + cell.start] + role + line[starts[cell.field] + cell.end :]
+        )
     return line

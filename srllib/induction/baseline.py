@@ -29,7 +29,9 @@ class RelationBaseline(Inducer):
 
     def _label(self, corpus: Corpus) -> tuple[pd.Categorical, np.ndarray]:
         clusters = codes(corpus.arguments["deprel"], self.relations_, len(self.relations_))
-        return pd.Categorical.from_codes(clusters, [*self.relations_, "other-relation"]), np.ones(len(corpus))
+        return pd.Categorical.from_codes(clusters, [*self.relations_, "other-relation"]), np.ones(
+            len(corpus)
+        )
 
     def _parts(self) -> Parts:
         return {"relations": self.relations_}

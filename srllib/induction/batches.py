@@ -17,8 +17,8 @@ class Observations(NamedTuple):
     """All that an ordering model sees of a corpus.
 
     Each predicate has a `verb` and a `voice`. Each argument has its `predicate`, is `left` of it
-    or not, and has `values` (a column for each feature; -1 if unknown), a `start` cluster and a
-    row of the word `vectors` (-1 for none).
+    or not, and has `values` (a column for each feature; -1 if unknown). Its `start` is a row of
+    `affinities`, its starting weight under each role. Its `vector` is a row of `vectors`.
     """
 
     verb: np.ndarray
@@ -28,6 +28,8 @@ class Observations(NamedTuple):
     values: np.ndarray
     start: np.ndarray
     vector: np.ndarray
+    affinities: np.ndarray
+    vectors: np.ndarray
 
 
 @dataclass
@@ -36,14 +38,15 @@ class Batch:
 
     A *cell* is a verb with a feature value. `type_cells` gives each type's cell for each feature,
     and `incidence` [cells, types] is the same as a matrix. `predicates` and `arguments` are the
-    corpus's rows; `frame_of` and `slot_of` give their places in `frames`.
+    corpus's rows; `frame_of` and `slot_of` give their places in `frames`. `type_vectors` has each
+    type's word vector in its verb's columns.
     """
 
     verbs: np.ndarray
     frames: Frames
     type_verb: np.ndarray
-    type_start: np.ndarray
-    type_vector: np.ndarray
+    type_affinity: np.ndarray
+    type_vectors: sparse.csr_array
     type_cells: np.ndarray
     cell_verb: np.ndarray
     cell_value: np.ndarray
@@ -113,8 +116,8 @@ def make_batch(rows: tuple[np.ndarray, np.ndarray], seen: Observations) -> Batch
         verbs,
         frames,
         type_verb,
-        start[example],
-        vector[example],
+        seen.affinities[start[example]],
+        _in_verb_columns(seen.vectors[vector[example]], type_verb, len(verbs)),
         type_cells,
         type_verb[known[cells]],
         known_values[cells],
@@ -124,6 +127,12 @@ def make_batch(rows: tuple[np.ndarray, np.ndarray], seen: Observations) -> Batch
         arguments,
         slot_of,
     )
+
+
+def _in_verb_columns(rows: np.ndarray, verb: np.ndarray, verbs: int) -> sparse.csr_array:
+    row, column = np.nonzero(rows)
+    places = row, verb[row] * rows.shape[1] + column
+    return sparse.csr_array((rows[row, column], places), (len(rows), verbs * rows.shape[1]))
 
 
 def _distinct(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -2,7 +2,7 @@
 
 import os
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -24,6 +24,9 @@ from srllib.induction.kernels import Tables
 from srllib.induction.orderings import intervals, orderings
 from srllib.induction.vectors import NO_VECTORS, WordVectors
 from srllib.parallel import cores, progress
+
+# A hard start would give no probability to a frame with two subjects.
+OTHER_CLUSTER_WEIGHT = 1e-6
 
 
 @dataclass(eq=False, kw_only=True)
@@ -58,6 +61,10 @@ class EmInducer(Inducer):
     def _prior(self, pooled: Callable[[], Counts]) -> Prior:
         """The pseudo-counts for the next M-step, given the means to pool all verbs' counts."""
 
+    @abstractmethod
+    def _maximise(self, batch: Batch, counts: Counts) -> tuple[Tables, float]:
+        """The M-step's probabilities, and what the prior adds to the objective."""
+
     def _prepare(self, corpus: Corpus) -> None:
         """Load what `_describe` needs, before a fit."""
         self.vectors_ = NO_VECTORS
@@ -65,8 +72,10 @@ class EmInducer(Inducer):
     def _clusters(self, start: pd.Series) -> list[str]:
         return most_frequent(start, self.roles - 1)
 
-    def _log_prior(self, batch: Batch, counts: Counts, theta: Tables, cells: np.ndarray) -> float:
-        return 0.0
+    def _affinity(self, start: str) -> np.ndarray:
+        """The weight of each role for an argument that starts in this cluster."""
+        own = self.clusters_.index(start) if start in self.clusters_ else len(self.clusters_)
+        return np.where(np.arange(self.roles) == own, 1.0, OTHER_CLUSTER_WEIGHT)
 
     @property
     def role_names(self) -> list[str]:
@@ -80,17 +89,16 @@ class EmInducer(Inducer):
         self.verbs_ = sorted(corpus.predicates["lemma"].unique())
         self.vocabulary_ = {name: sorted(features[name].dropna().unique()) for name in features}
         self.clusters_ = self._clusters(start)
-        seen, vectors = self._observe(corpus, features, start), self.vectors_.padded()
+        seen = self._observe(corpus, features, start)
         seed = [self.seed] if self.start == "random" else None
 
         def first_step(batch: Batch) -> Counts:
             theta = estimation.starting_tables(batch, self.primary_roles, self.roles, seed)
-            return estimation.expect(batch, theta, vectors)[0]
+            return estimation.expect(batch, theta)[0]
 
         def step(batch: Batch, counts: Counts) -> tuple[Counts, float, float]:
-            theta, cells, log_prior = estimation.maximise(batch, counts, self.prior_, vectors)
-            log_prior += self._log_prior(batch, counts, theta, cells)
-            counts, likelihoods = estimation.expect(batch, theta, vectors)
+            theta, log_prior = self._maximise(batch, counts)
+            counts, likelihoods = estimation.expect(batch, theta)
             likelihood = (likelihoods * batch.frames.weight).sum()
             return counts, likelihood, likelihood + log_prior
 
@@ -121,15 +129,15 @@ class EmInducer(Inducer):
     def log_likelihood(self, corpus: Corpus) -> pd.Series:
         """For each predicate, the log probability of its arguments given its verb and voice."""
         result = np.zeros(len(corpus.predicates))
-        expect = partial(estimation.expect, vectors=NO_VECTORS.padded())
-        for batch, (_, likelihoods) in self._infer(corpus, expect):
+        for batch, (_, likelihoods) in self._infer(corpus, estimation.expect):
             result[batch.predicates] = likelihoods[batch.frame_of]
         return pd.Series(result, name="log_likelihood")
 
     def _label(self, corpus: Corpus) -> tuple[pd.Categorical, np.ndarray]:
         def label(batch: Batch, theta: Tables) -> tuple[np.ndarray, np.ndarray]:
             if self.iterations == 0 and self.start == "baseline":
-                return batch.type_start[batch.frames.types], np.ones(len(batch.frames.types))
+                start = batch.type_affinity.argmax(axis=1)[batch.frames.types]
+                return start, np.ones(len(start))
             best = estimation.best_roles(batch, theta)
             return best, estimation.posteriors(batch, theta)[np.arange(len(best)), best]
 
@@ -144,7 +152,7 @@ class EmInducer(Inducer):
     ) -> Iterator[tuple[Batch, Any]]:
         """Each batch of a corpus, with what `work` makes of it under the fitted probabilities."""
         self._check_fitted()
-        seen, vectors = self._observe(corpus, *self._describe(corpus)), self.vectors_.padded()
+        seen = self._observe(corpus, *self._describe(corpus))
 
         def infer(rows: tuple[np.ndarray, np.ndarray]) -> tuple[Batch, Any]:
             batch = make_batch(rows, seen)
@@ -154,7 +162,7 @@ class EmInducer(Inducer):
             if len(self.cells_):
                 cells = self.counts_.cells[at] * (self.cells_[at] == wanted)[:, None]
             counts = Counts._make([*(table[batch.verbs] for table in self.counts_[:-1]), cells])
-            return batch, work(batch, estimation.maximise(batch, counts, self.prior_, vectors)[0])
+            return batch, work(batch, self._maximise(batch, counts)[0])
 
         with ThreadPoolExecutor(cores(self.jobs)) as pool:
             yield from pool.map(infer, verb_groups(seen))
@@ -166,15 +174,18 @@ class EmInducer(Inducer):
             values[:, column] = np.where(places < 0, -1, where.start + places)
         vector = np.full(len(corpus), -1)
         if self.vectors_.words:
-            vector = self.vectors_.rows(features.get("word", corpus.arguments["word"]))
+            vector = self.vectors_.rows(corpus.arguments["word"])
+        start_of, starts = pd.factorize(start)
         return Observations(
             verb=codes(corpus.predicates["lemma"], self.verbs_, len(self.verbs_)),
             voice=corpus.predicates["passive"].to_numpy(),
             predicate=corpus.links["predicate"].to_numpy(),
             left=(corpus.arguments["side"] == "left").to_numpy(),
             values=values,
-            start=codes(start, self.clusters_, len(self.clusters_)),
+            start=start_of,
             vector=vector,
+            affinities=np.array([self._affinity(name) for name in starts]),
+            vectors=self.vectors_.padded(),
         )
 
     def _feature_slices(self) -> dict[str, slice]:
@@ -201,7 +212,9 @@ class EmInducer(Inducer):
         values = self._value_count()
         verbs = np.concatenate([*(batch.verbs for batch in batches), [len(self.verbs_)]])
         keys = [*map(self._cell_keys, batches), len(self.verbs_) * values + np.arange(values)]
-        *tables, cells = map(np.concatenate, zip(*counts, self._pooled(batches, counts), strict=True))
+        *tables, cells = map(
+            np.concatenate, zip(*counts, self._pooled(batches, counts), strict=True)
+        )
         by_verb, by_key = np.argsort(verbs), np.argsort(np.concatenate(keys))
         self.counts_ = Counts._make([*(table[by_verb] for table in tables), cells[by_key]])
         self.cells_ = np.concatenate(keys)[by_key]
@@ -235,3 +248,11 @@ class EmInducer(Inducer):
         shapes = [(2, len(orderings(k))), (spans, 2, 2), (spans, self.roles - k), (self.roles,)]
         if [table.shape for table in self.counts_[:4]] != [(rows, *shape) for shape in shapes]:
             raise ValueError("its tables do not fit its settings")
+
+
+def chosen_features(chosen: Sequence[str], known: Sequence[str]) -> tuple[str, ...]:
+    """A list of features, or their names joined by commas, checked and in a fixed order."""
+    names = [name.strip() for name in (chosen.split(",") if isinstance(chosen, str) else chosen)]
+    for name in names or [""]:
+        check_choice("feature", name, known)
+    return tuple(name for name in known if name in names)

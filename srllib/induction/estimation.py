@@ -9,16 +9,15 @@ from srllib.induction.batches import Batch
 from srllib.induction.kernels import Tables
 from srllib.induction.orderings import automata, intervals, orderings
 
-OTHER_CLUSTER_WEIGHT = 1e-6
 # A role's word vectors are Gaussian, with a mean that is drawn to 0 as if by this many words.
-VECTOR_VARIANCE = 4.0
+VECTOR_VARIANCE = 16.0
 VECTOR_PRIOR = 2.0
 
 
 class Counts(NamedTuple):
     """Expected counts. `cells` is [cells, roles] and `roles` is [verbs, roles].
 
-    `vectors` [verbs, roles, dimensions + 1] sums the word vectors, and last their number.
+    `vectors` [verbs, dimensions + 1, roles] sums the word vectors, and last their number.
     """
 
     order: np.ndarray
@@ -44,21 +43,17 @@ class Prior(NamedTuple):
 
 def starting_tables(batch: Batch, k: int, roles: int, seed: list[int] | None) -> Tables:
     """Uniform choices, with each argument tied to its cluster or, given a seed, to chance."""
-    if seed is None:
-        own = batch.type_start[:, None] == np.arange(roles)
-        emission = np.where(own, 1.0, OTHER_CLUSTER_WEIGHT)
-    else:
+    emission = batch.type_affinity
+    if seed is not None:
         random = np.random.default_rng([*seed, batch.verbs[0]])
-        emission = random.dirichlet(np.ones(roles), len(batch.type_start))
+        emission = random.dirichlet(np.ones(roles), len(emission))
     verbs, spans = len(batch.verbs), len(intervals(k))
     shapes = (verbs, 2, len(orderings(k))), (verbs, spans, 2, 2), (verbs, spans, roles - k)
     order, stop, secondary = (np.full(shape, 1 / shape[-1]) for shape in shapes)
     return Tables(order, stop, secondary, emission)
 
 
-def maximise(
-    batch: Batch, counts: Counts, prior: Prior, vectors: np.ndarray
-) -> tuple[Tables, np.ndarray, float]:
+def maximise(batch: Batch, counts: Counts, prior: Prior) -> tuple[Tables, np.ndarray, float]:
     """The M-step. Also returns each cell's probabilities, and the log prior of the means."""
     order, stop, secondary = (normalised(counts[i] + prior[i]) for i in range(3))
     cells = counts.cells + prior.values[batch.cell_value]
@@ -69,24 +64,22 @@ def maximise(
     for column in batch.type_cells.T:
         emission *= padded[column]
     mean_prior = 0.0
-    if vectors.shape[1] > 1:
-        means = counts.vectors[..., :-1] / (counts.vectors[..., -1:] + VECTOR_PRIOR)
-        squares = (means**2).sum(axis=2, keepdims=True)
+    if counts.vectors.shape[1] > 1:
+        means = counts.vectors[:, :-1] / (counts.vectors[:, -1:] + VECTOR_PRIOR)
+        squares = np.einsum("vdr,vdr->vr", means, means)[:, None]
         # The density is taken relative to that of a zero mean, which is the same for every role.
-        weights = np.concatenate([means, -squares / 2], axis=2) / VECTOR_VARIANCE
-        emission *= np.exp(weights[batch.type_verb] @ vectors[batch.type_vector, :, None])[..., 0]
+        weights = np.concatenate([means, -squares / 2], axis=1) / VECTOR_VARIANCE
+        emission *= np.exp(batch.type_vectors @ weights.reshape(-1, cells.shape[1]))
         mean_prior = -VECTOR_PRIOR * squares.sum() / (2 * VECTOR_VARIANCE)
     return Tables(order, stop, secondary, emission), cells, mean_prior
 
 
-def expect(batch: Batch, theta: Tables, vectors: np.ndarray) -> tuple[Counts, np.ndarray]:
+def expect(batch: Batch, theta: Tables) -> tuple[Counts, np.ndarray]:
     """The E-step: the expected counts, and each distinct frame's log likelihood."""
     order, stop, secondary, types = expected = Tables(*map(np.zeros_like, theta))
     likelihoods = kernels.expect(batch.frames, _trie(theta), theta, expected)
     roles = _sum_by_verb(batch, types)
-    sums = np.zeros((*roles.shape, 1))
-    if vectors.shape[1] > 1:
-        sums = _sum_by_verb(batch, types[:, :, None] * vectors[batch.type_vector, None, :])
+    sums = (batch.type_vectors.T @ types).reshape(len(roles), -1, roles.shape[1])
     return Counts(order, stop, secondary, roles, sums, batch.incidence @ types), likelihoods
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from srllib.corpus.corpus import Corpus
+from srllib.induction.lexicon import Lexicon
 from srllib.model import Model
 
 ARGUMENT_COLUMNS = ["file", "sentence", "predicate", "argument", "lemma", "word"]
@@ -28,3 +29,7 @@ class Inducer(Model):
         self._check_fitted()
         roles, probabilities = self._label(corpus)
         return corpus.arguments[ARGUMENT_COLUMNS].assign(role=roles, probability=probabilities)
+
+    def lexicon(self, corpus: Corpus) -> Lexicon:
+        """Each verb's roles, their typical relations and words, its orderings and examples."""
+        return Lexicon.of(corpus, self.predict(corpus)["role"])

@@ -255,7 +255,11 @@ def _split_counts(
     mixed_counts: np.ndarray,
 ) -> None:
     """Share each row's count in an interval among the secondary roles that were summed."""
-    first, secondary, totals = frames.first_type[verb], theta.secondary[verb], counts.secondary[verb]
+    first, secondary, totals = (
+        frames.first_type[verb],
+        theta.secondary[verb],
+        counts.secondary[verb],
+    )
     for row in range(frames.first_type[verb + 1] - first):
         for role in range(k):
             counts.emission[first + row, role] += anchor_counts[row, role]

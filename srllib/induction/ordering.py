@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from srllib.corpus.corpus import Corpus
-from srllib.errors import SrllibError, check_choice, check_range
+from srllib.errors import SrllibError, check_range
+from srllib.induction import estimation
 from srllib.induction.batches import Batch
-from srllib.induction.em import EmInducer
+from srllib.induction.em import EmInducer, chosen_features
 from srllib.induction.estimation import Counts, Prior
 from srllib.induction.kernels import Tables
 from srllib.induction.orderings import intervals, orderings
@@ -35,11 +36,7 @@ class OrderingModel(EmInducer):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_range("the prior", self.prior, 0, 1_000_000)
-        names = self.features.split(",") if isinstance(self.features, str) else self.features
-        names = [name.strip() for name in names]
-        for name in names or [""]:
-            check_choice("feature", name, FEATURES)
-        self.features = tuple(name for name in FEATURES if name in names)
+        self.features = chosen_features(self.features, FEATURES)
         if self.vectors and "vector" not in self.features:
             advice = "Add vector to the features."
             raise SrllibError("no feature uses the vectors", value=self.vectors, advice=advice)
@@ -73,6 +70,10 @@ class OrderingModel(EmInducer):
         shapes = (2, len(orderings(k))), (spans, 2, 2), (spans, self.roles - k), (sizes.sum(), 1)
         mass = float(self.prior) * np.repeat(sizes, sizes)[:, None]
         return Prior._make([*(np.full(shape, float(self.prior)) for shape in shapes), mass])
+
+    def _maximise(self, batch: Batch, counts: Counts) -> tuple[Tables, float]:
+        theta, cells, log_prior_of_means = estimation.maximise(batch, counts, self.prior_)
+        return theta, log_prior_of_means + self._log_prior(batch, counts, theta, cells)
 
     def _log_prior(self, batch: Batch, counts: Counts, theta: Tables, cells: np.ndarray) -> float:
         """`prior` × Σ log θ, over the values that a verb was never seen with too."""

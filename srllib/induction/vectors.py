@@ -85,7 +85,9 @@ def _entries(file: Path) -> Iterator[tuple[str, np.ndarray]]:
         count -= 1
         yield entry
     if count > 0:
-        raise SrllibError("the file is cut; vectors missing", file=file, value=count, advice=_ADVICE)
+        raise SrllibError(
+            "the file is cut; vectors missing", file=file, value=count, advice=_ADVICE
+        )
 
 
 def _text_entries(file: Path, size: int) -> Iterator[tuple[str, np.ndarray]]:

@@ -31,7 +31,9 @@ def encoder_files(name: str) -> list[Path]:
         if not all(isinstance(path, str) for path in found):
             found = [hub.hf_hub_download(name, file) for file in FILES]
     except Exception as error:  # the hub's client raises its HTTP library's errors too
-        advice = f"Give --encoder a folder with {' and '.join(FILES)}, or train with --encoder none."
+        advice = (
+            f"Give --encoder a folder with {' and '.join(FILES)}, or train with --encoder none."
+        )
         problem = f"cannot download the encoder ({type(error).__name__})"
         raise SrllibError(problem, value=name, advice=advice) from None
     return [Path(path) for path in found]
