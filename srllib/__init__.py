@@ -1,3 +1,79 @@
-"""A reproducible research workbook for semantic role labelling."""
+"""A research workbook for semantic role labelling. `__all__` is the public API."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from srllib.corpus.corpus import Corpus
+    from srllib.corpus.framenet import FrameNet
+    from srllib.corpus.frames import Element, Frame, FrameSentence
+    from srllib.corpus.jsonl import read_frames, write_frames
+    from srllib.corpus.loading import read_corpus
+    from srllib.errors import SrllibError
+    from srllib.induction.baseline import RelationBaseline
+    from srllib.induction.models import load_inducer
+    from srllib.induction.ordering import OrderingModel
+    from srllib.induction.scoring import score_roles
+    from srllib.induction.shared import SharedModel
+    from srllib.induction.split_merge import SplitMerge
+    from srllib.tagging.default import load_tagger, tag
+    from srllib.tagging.frame_scoring import questions, score_frames
+    from srllib.tagging.full import FullTagger
+    from srllib.tagging.paper import PaperTagger
+
+__all__ = [
+    "Corpus",
+    "Element",
+    "Frame",
+    "FrameNet",
+    "FrameSentence",
+    "FullTagger",
+    "OrderingModel",
+    "PaperTagger",
+    "RelationBaseline",
+    "SharedModel",
+    "SplitMerge",
+    "SrllibError",
+    "load_inducer",
+    "load_tagger",
+    "questions",
+    "read_corpus",
+    "read_frames",
+    "score_frames",
+    "score_roles",
+    "tag",
+    "write_frames",
+]
+
+# Each name is imported on first use, so that `import srllib` loads nothing heavy.
+_HOMES = {
+    "corpus.corpus": ["Corpus"],
+    "corpus.framenet": ["FrameNet"],
+    "corpus.frames": ["Element", "Frame", "FrameSentence"],
+    "corpus.jsonl": ["read_frames", "write_frames"],
+    "corpus.loading": ["read_corpus"],
+    "errors": ["SrllibError"],
+    "induction.baseline": ["RelationBaseline"],
+    "induction.models": ["load_inducer"],
+    "induction.ordering": ["OrderingModel"],
+    "induction.scoring": ["score_roles"],
+    "induction.shared": ["SharedModel"],
+    "induction.split_merge": ["SplitMerge"],
+    "tagging.default": ["load_tagger", "tag"],
+    "tagging.frame_scoring": ["questions", "score_frames"],
+    "tagging.full": ["FullTagger"],
+    "tagging.paper": ["PaperTagger"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"srllib.{home}"), name)
+    raise AttributeError(f"module 'srllib' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -36,22 +36,32 @@ def read_lines(
     path: StrPath, encoding: str = "utf-8", keep_ends: bool = False
 ) -> Iterator[tuple[int, str]]:
     """Stream a text file, gzipped or not, as (line number, line)."""
-    number = 0
+    for number, line in read_pieces(path, encoding):
+        text = line.rstrip("\r\n")
+        if len(text) > limits.LINE_CHARACTERS:
+            problem = f"past the limit of {limits.LINE_CHARACTERS:,} characters in a line"
+            advice = "Check that this is the file that you meant, with its line ends."
+            raise SrllibError(problem, file=path, line=number, value=text, advice=advice)
+        # Files that were joined end to end have a byte-order mark at each seam.
+        yield number, (line if keep_ends else text).removeprefix("\ufeff")
+
+
+def read_pieces(path: StrPath, encoding: str) -> Iterator[tuple[int, str]]:
+    """Stream a file's exact characters, a line at a time. A very long line comes in pieces."""
+    number, piece = 0, "\n"
     try:
         with (
             open_bytes(path) as raw,
             io.TextIOWrapper(raw, encoding, "surrogateescape", newline="") as stream,
         ):
-            while line := stream.readline(limits.LINE_CHARACTERS + 2):
-                number += 1
-                if _UNDECODED.search(line):
-                    raise UnicodeError(line)
-                text = line.rstrip("\r\n")
-                limits.check_limit("characters in a line", len(text), limits.LINE_CHARACTERS)
-                line = line if keep_ends else text
-                yield number, line.removeprefix("\ufeff")
+            while piece:
+                number += piece[-1] in "\r\n"
+                if piece := stream.readline(limits.LINE_CHARACTERS + 2):
+                    if _UNDECODED.search(piece):
+                        raise UnicodeError(piece)
+                    yield number, piece.removeprefix("\ufeff") if number == 1 else piece
     except SrllibError as error:
-        raise error.at(path, number or None) from None
+        raise error.at(path) from None
     except UnicodeError as error:
         raise SrllibError(
             f"this is not {encoding} text",

@@ -1,5 +1,6 @@
 """Spreading tasks over local cores or a Dask cluster, with a progress bar."""
 
+import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
@@ -38,8 +39,9 @@ def run_tasks(
     scheduler: str | None = None,
     threads: bool = False,
     label: str = "",
+    ahead: int | None = None,
 ) -> Iterator[T]:
-    """Yield `work(task, *shared)` for each task, in order, reading `tasks` lazily.
+    """Yield `work(task, *shared)` for each task, in order, taking `ahead` tasks at a time.
 
     On a cluster each item of `shared` is sent to each worker once. `threads` is for local work
     that releases the GIL.
@@ -50,10 +52,12 @@ def run_tasks(
     else:
         workers = 1 if total in (0, 1) else cores(jobs)
         backend = joblib.parallel_config("threading" if threads else "loky", n_jobs=workers)
-    with backend:
-        calls = (joblib.delayed(work)(task, *shared) for task in tasks)
-        results = joblib.Parallel(return_as="generator", batch_size=1)(calls)
-        yield from progress(results, label, total)
+    waiting = iter(tasks)
+    with backend, joblib.Parallel(return_as="generator", batch_size=1) as parallel:
+        # joblib doesn't wait for its results to be taken, so a stream is given in rounds.
+        rounds = iter(lambda: list(itertools.islice(waiting, ahead)), [])
+        calls = ([joblib.delayed(work)(task, *shared) for task in own] for own in rounds)
+        yield from progress(itertools.chain.from_iterable(map(parallel, calls)), label, total)
 
 
 @contextmanager
@@ -73,6 +77,9 @@ def _cluster(scheduler: str, shared: tuple[Any, ...]) -> Iterator[None]:
         # With one job, joblib would bypass the cluster.
         workers = max(2, sum(client.nthreads().values()))
         with joblib.parallel_config(
-            "dask", n_jobs=workers, client=client, scatter=list(shared) or None
+            "dask",
+            n_jobs=workers,
+            client=client,
+            scatter=[s for s in shared if not isinstance(s, str | int)] or None,
         ):
             yield

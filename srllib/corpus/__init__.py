@@ -1,0 +1,1 @@
+"""Sentences, trees and frames; a reader for each format; finding named corpora."""

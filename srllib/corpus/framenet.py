@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ import pandas as pd
 from srllib.corpus.framenet_xml import TARGET, read_tables
 from srllib.corpus.frames import Element, Frame, FrameSentence
 from srllib.corpus.inventory import Inventory
+from srllib.corpus.sentence_list import SentenceList
 from srllib.corpus.sources import nltk_package
 from srllib.errors import SrllibError, check_choice
 from srllib.files import StrPath
@@ -23,17 +24,33 @@ RELEASES = {"1.5": "corpora/framenet_v15", "1.7": "corpora/framenet_v17"}
 NAMES = json.loads(Path(__file__).with_name("framenet-splits.json").read_bytes())
 
 
-@dataclass
+@dataclass(repr=False, eq=False)
 class Split:
-    """Sentences to train, tune and test on. `exemplars` is extra training data for `fulltext`."""
+    """Sentences to train, tune and test on. `exemplars` is extra training data for `fulltext`.
+
+    Each part is built when it is first used. `key` tells splits apart in the cache.
+    """
 
     name: str
-    train: list[FrameSentence]
-    dev: list[FrameSentence]
-    test: list[FrameSentence]
-    exemplars: list[FrameSentence]
     inventory: Inventory
     key: list[Any]
+    build: Callable[[str], list[FrameSentence]]
+
+    @cached_property
+    def train(self) -> SentenceList:
+        return SentenceList(self.build("train"))
+
+    @cached_property
+    def dev(self) -> SentenceList:
+        return SentenceList(self.build("dev"))
+
+    @cached_property
+    def test(self) -> SentenceList:
+        return SentenceList(self.build("test"))
+
+    @cached_property
+    def exemplars(self) -> SentenceList:
+        return SentenceList(self.build("exemplars"))
 
     def __repr__(self) -> str:
         return f"<Split {self.name}: {len(self.train):,} training sentences>"
@@ -87,32 +104,39 @@ class FrameNet:
             dev, test = (table["document"].isin(NAMES[f"fulltext_{p}"]) for p in ("dev", "test"))
             held_out = text.isin(set(text[dev | test]))
             rows = [in_document & ~held_out, dev, test, exemplar & ~held_out]
-        train, dev, test, exemplars = self._sentences(map(np.flatnonzero, rows), inventory)
-        if not train:
+        parts = dict(zip(("train", "dev", "test", "exemplars"), rows, strict=True))
+
+        def build(part: str) -> list[FrameSentence]:
+            return self._sentences(np.flatnonzero(parts[part]), inventory)
+
+        sets = self._tables["sets"]
+        wanted = sets["annotated"] & sets["frame"].isin(list(inventory.roles))
+        if not parts["train"].to_numpy()[np.repeat(table.index, table["sets"])[wanted]].any():
             advice = "Choose other frames, or the other split."
             problem = f"the {name} split has no training sentence for these frames"
             raise SrllibError(problem, value=", ".join(frames), advice=advice)
-        key = [self.checksum, name, list(inventory.roles)]
-        return Split(name, train, dev, test, exemplars, inventory, key)
+        return Split(name, inventory, [self.checksum, name, list(inventory.roles)], build)
 
-    def _sentences(
-        self, groups: Iterable[np.ndarray], inventory: Inventory
-    ) -> list[list[FrameSentence]]:
-        """For each group of rows, the sentences with an annotated frame of the inventory."""
-        sentences, sets, spans = (
-            {name: column.tolist() for name, column in self._tables[table].items()}
-            for table in ("sentences", "sets", "spans")
-        )
+    @cached_property
+    def _lists(self) -> list[dict[str, list[Any]]]:
+        tables = (self._tables[name] for name in ("sentences", "sets", "spans"))
+        return [{name: column.tolist() for name, column in table.items()} for table in tables]
+
+    def _sentences(self, rows: np.ndarray, inventory: Inventory) -> list[FrameSentence]:
+        """The sentences of these rows that have an annotated frame of the inventory."""
+        sentences, sets, spans = self._lists
         first_set = np.cumsum([0, *sentences["sets"]]).tolist()
         first_span = np.cumsum([0, *sets["spans"]]).tolist()
-        labels = list(zip(spans["start"], spans["end"], spans["role"], strict=True))
+        columns = spans["start"], spans["end"], spans["role"]
 
         def sentence_at(row: int) -> FrameSentence:
             frames, unannotated = [], []
             for i in range(first_set[row], first_set[row + 1]):
                 if sets["frame"][i] not in inventory.roles:
                     continue
-                own = sorted(labels[first_span[i] : first_span[i + 1]])
+                own = sorted(
+                    zip(*(c[first_span[i] : first_span[i + 1]] for c in columns), strict=True)
+                )
                 target = tuple((start, end) for start, end, role in own if role == TARGET)
                 if sets["annotated"][i]:
                     elements = [Element(*label) for label in own if label[2] != TARGET]
@@ -124,4 +148,4 @@ class FrameNet:
                 extra["unannotated"] = unannotated
             return FrameSentence(sentences["text"][row], frames, extra=extra)
 
-        return [[s for s in map(sentence_at, rows.tolist()) if s.frames] for rows in groups]
+        return [sentence for sentence in map(sentence_at, rows.tolist()) if sentence.frames]

@@ -1,0 +1,1 @@
+"""Tables, charts and findings, as the notebooks show them."""

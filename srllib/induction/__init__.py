@@ -1,0 +1,1 @@
+"""Unsupervised role induction: the EM models, their rivals and their scores."""

@@ -1,0 +1,1 @@
+"""Log-linear models, their trainers and their search. Arrays only, no linguistics."""

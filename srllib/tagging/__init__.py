@@ -1,0 +1,1 @@
+"""The two FrameNet taggers, their parsers and their scorers."""

@@ -1,0 +1,1 @@
+"""Parameter files, the papermill runner and the HTML reports."""

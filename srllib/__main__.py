@@ -1,0 +1,5 @@
+import sys
+
+from srllib.cli import main
+
+sys.exit(main())

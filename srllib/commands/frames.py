@@ -1,0 +1,47 @@
+"""`srllib train` and `srllib tag`."""
+
+import copy
+from argparse import Namespace
+
+from srllib.commands.options import given, refuse
+from srllib.corpus.framenet import FrameNet
+from srllib.corpus.jsonl import check_complete, stream_frames
+from srllib.errors import SrllibError
+from srllib.files import check_outputs, open_bytes
+from srllib.tagging.default import TAGGERS, resolved
+from srllib.tagging.streaming import tag_file
+
+
+def train(options: Namespace) -> None:
+    if bool(options.annotated) == bool(options.split):
+        advice = "Give either --split senseval, --split fulltext or a .jsonl file."
+        raise SrllibError("expected one source of training data", advice=advice)
+    unused = ["trainer"] if options.model == "full" else ["pipeline", "encoder"]
+    refuse(options, unused, f"with the {options.model} model")
+    check_outputs([options.save], [options.annotated])
+    settings = given(options, "trainer", "threshold", "pipeline", "encoder", "jobs", "scheduler")
+    tagger = TAGGERS[options.model](**settings)
+    if options.annotated:
+        refuse(options, ["frames", "framenet"], "with your own sentences")
+        lines = stream_frames(options.annotated, options.encoding, options.skip_bad, check_complete)
+        tagger.fit(list(lines))
+    else:
+        frames = [name.strip() for name in (options.frames or "").split(",") if name.strip()]
+        framenet = FrameNet(options.framenet or "1.7", jobs=options.jobs)
+        tagger.fit(framenet.split(options.split, frames))
+    tagger.save(options.save)
+    print(f"Saved a tagger of {len(tagger.inventory_.roles):,} frame(s) as {options.save}")
+
+
+def tag(options: Namespace) -> None:
+    check_outputs([options.out, options.senseval], [options.input, options.load])
+    with open_bytes(options.input):  # before the default model is trained for nothing
+        pass
+    tagger = copy.copy(resolved(options.load, options.jobs))
+    if tagger.kind == "paper":
+        refuse(options, ["pipeline", "encoder"], "with the paper model")
+    vars(tagger).update(given(options, "threshold", "pipeline", "encoder", "jobs", "scheduler"))
+    tagger.__post_init__()
+    tag_file(
+        tagger, options.input, options.out, options.senseval, options.encoding, options.skip_bad
+    )

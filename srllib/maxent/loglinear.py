@@ -1,0 +1,247 @@
+"""A conditional log-linear model with a Gaussian prior, over sparse indicator features.
+
+Event e has the features `features[e]`, and takes one of the labels of its group. With a weight
+for each pair of a feature and a label:
+
+    P(label | e) ∝ exp Σ_feature w[feature, label]
+    loss(w) = − Σ_e log P(gold label of e | e) + |w|² / (2 variance)
+"""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, Self
+
+import numba
+import numpy as np
+
+from srllib.parallel import cores
+
+kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
+
+_ROWS_WORTH_A_THREAD = 5000
+_RUN = 8
+
+
+class Weights(NamedTuple):
+    """`pairs` is sorted, and holds feature × `labels` + label for each of `values`."""
+
+    pairs: np.ndarray
+    values: np.ndarray
+    labels: np.ndarray
+
+    def scores(self, features: np.ndarray, labels: Sequence[int]) -> np.ndarray:
+        """[..., labels] from features [..., templates]. An unknown feature is -1, and adds 0."""
+        wanted = features[..., None] * self.labels[0] + np.asarray(labels, np.int64)
+        if not len(self.pairs):
+            return np.zeros(wanted.shape).sum(axis=-2)
+        at = np.minimum(np.searchsorted(self.pairs, wanted), len(self.pairs) - 1)
+        return (self.values[at] * (self.pairs[at] == wanted)).sum(axis=-2)
+
+
+class _Sums(NamedTuple):
+    """Row r fills `out[first_out[r] : first_out[r + 1]]` with a sum of slices of that length.
+
+    The slices start at `sources[first_source[r] : first_source[r + 1]]`.
+    """
+
+    first_out: np.ndarray
+    first_source: np.ndarray
+    sources: np.ndarray
+
+
+class Problem:
+    """The loss of some training events, and its gradient. Use it in a `with` block.
+
+    `features` is [events, templates]. `labels[group]` lists a group's labels, and `gold` is the
+    place of each event's own label in that list. A *block* is a feature in a group: its weights,
+    one for each of the group's labels, lie together.
+    """
+
+    def __init__(
+        self,
+        features: np.ndarray,
+        group: np.ndarray,
+        gold: np.ndarray,
+        labels: Sequence[Sequence[int]],
+        variance: float,
+        jobs: int | None = None,
+    ) -> None:
+        self.variance, self.templates, self._jobs = variance, features.shape[1], cores(jobs)
+        sizes = np.array([len(own) for own in labels])
+        self.label_count = 1 + max(label for own in labels for label in own)
+        keys = (features.astype(np.int64) * len(labels) + group[:, None]).ravel()
+        used = np.bincount(keys) > 0
+        feature, block_group = np.divmod(np.flatnonzero(used), len(labels))
+        block = (np.cumsum(used) - 1)[keys]
+        first_weight, first_score = _firsts(sizes[block_group]), _firsts(sizes[group])
+        self._by_event = _Sums(
+            first_score, np.arange(len(gold) + 1) * self.templates, _small(first_weight[block])
+        )
+        first_event = _firsts(np.bincount(block))
+        events = _invert(block, first_event, first_score, self.templates)
+        self._by_block = _Sums(first_weight, first_event, events)
+        self._gold = first_score[:-1] + gold
+
+        # Blocks of one feature in different groups share the weights of their common labels.
+        owner = np.repeat(np.arange(len(feature)), sizes[block_group])
+        place = _firsts(sizes)[block_group[owner]] + np.arange(len(owner)) - first_weight[owner]
+        self.pairs = feature[owner] * self.label_count + np.concatenate(labels).astype(int)[place]
+        self._shared = None
+        if not (np.diff(self.pairs) > 0).all():
+            self.pairs, self._shared = np.unique(self.pairs, return_inverse=True)
+        self._pool = ThreadPoolExecutor(self._jobs)
+        self.observed = self.counts(np.bincount(self._gold, minlength=first_score[-1]) * 1.0)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._pool.shutdown()
+
+    def loss(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
+        """The loss, and its gradient."""
+        loss, chances = self.probabilities(weights)
+        return loss, self.counts(chances) - self.observed + weights / self.variance
+
+    def probabilities(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
+        """The loss, and each event's distribution over its labels, end to end."""
+        blocks = weights if self._shared is None else weights[self._shared]
+        chances, losses = np.empty(self._by_event.first_out[-1]), np.empty(len(self._gold))
+        self._spread(_predict, self._by_event, blocks, chances, self._gold, losses)
+        return losses.sum() + np.square(weights).sum() / (2 * self.variance), chances
+
+    def counts(self, values: np.ndarray) -> np.ndarray:
+        """For each weight, the sum of `values` over the events and labels that use it."""
+        blocks = np.empty(self._by_block.first_out[-1])
+        self._spread(_add_slices, self._by_block, values, blocks)
+        return blocks if self._shared is None else np.bincount(self._shared, blocks)
+
+    def rough_weights(self, passes: int) -> np.ndarray:
+        """Weights near the optimum, from shuffled passes of dual coordinate ascent."""
+        weights, duals = np.zeros(len(self.pairs)), np.zeros(self._by_event.first_out[-1])
+        duals[self._gold] = 1.0
+        shared = _small(np.zeros(0) if self._shared is None else self._shared)
+        random = np.random.default_rng(0)
+        for _ in range(passes):
+            # Short runs of neighbours stay together, which suits the CPU's cache.
+            runs = _RUN * random.permutation(len(self._gold) // _RUN + 1)
+            order = (runs[:, None] + np.arange(_RUN)).ravel()
+            order = order[order < len(self._gold)]
+            _ascend(self._by_event, shared, order, self.variance, duals, weights)
+        return weights
+
+    def fitted(self, weights: np.ndarray) -> Weights:
+        return Weights(self.pairs, weights, np.array([self.label_count]))
+
+    def _spread(self, work: Callable[..., None], sums: _Sums, *arrays: np.ndarray) -> None:
+        # Each row has one writer, so the result doesn't depend on the number of threads.
+        rows = len(sums.first_out) - 1
+        pieces = min(4 * self._jobs, 1 + rows // _ROWS_WORTH_A_THREAD) if self._jobs > 1 else 1
+        ends = np.linspace(0, rows, pieces + 1).astype(int)
+        run = self._pool.map if pieces > 1 else map
+        list(run(lambda low, high: work(low, high, sums, *arrays), ends[:-1], ends[1:]))
+
+
+def _firsts(sizes: np.ndarray) -> np.ndarray:
+    return np.append(0, np.cumsum(sizes))
+
+
+def _small(positions: np.ndarray) -> np.ndarray:
+    # Unsigned indices spare numba a test for negative ones.
+    return positions.astype(np.uint32)
+
+
+@kernel
+def _invert(block: np.ndarray, first: np.ndarray, scores: np.ndarray, templates: int) -> np.ndarray:
+    """For each block, where the scores of its events start."""
+    result, filled = np.empty(len(block), np.uint32), first.copy()
+    for i in range(len(block)):
+        result[filled[block[i]]] = scores[i // templates]
+        filled[block[i]] += 1
+    return result
+
+
+@kernel
+def _add_slices(low: int, high: int, sums: _Sums, source: np.ndarray, out: np.ndarray) -> None:
+    for row in range(low, high):
+        first, size = sums.first_out[row], sums.first_out[row + 1] - sums.first_out[row]
+        starts = sums.sources[sums.first_source[row] : sums.first_source[row + 1]]
+        # Three sums at a time stay in registers.
+        for i in range(0, size, 3):
+            a, b, c = np.uint32(i), np.uint32(min(i + 1, size - 1)), np.uint32(min(i + 2, size - 1))
+            x = y = z = 0.0
+            for start in starts:
+                x, y, z = x + source[start + a], y + source[start + b], z + source[start + c]
+            out[first + a], out[first + b], out[first + c] = x, y, z
+
+
+@kernel
+def _predict(
+    low: int,
+    high: int,
+    sums: _Sums,
+    weights: np.ndarray,
+    chances: np.ndarray,
+    gold: np.ndarray,
+    losses: np.ndarray,
+) -> None:
+    _add_slices(low, high, sums, weights, chances)
+    for event in range(low, high):
+        first, last = sums.first_out[event], sums.first_out[event + 1]
+        top, total, own = chances[first], 0.0, chances[gold[event]]
+        for i in range(first, last):
+            top = max(top, chances[i])
+        for i in range(first, last):
+            chances[i] = np.exp(chances[i] - top)
+            total += chances[i]
+        for i in range(first, last):
+            chances[i] /= total
+        losses[event] = np.log(total) + top - own
+
+
+@kernel
+def _ascend(
+    sums: _Sums,
+    shared: np.ndarray,
+    order: np.ndarray,
+    variance: float,
+    duals: np.ndarray,
+    weights: np.ndarray,
+) -> None:
+    """Move each event's dual distribution toward the model's, as far as the curvature allows.
+
+    Throughout, weights = variance × Σ_event features × (gold − dual).
+    """
+    first_out, templates = sums.first_out, np.uint64(sums.first_source[1])
+    chances = np.empty(np.diff(first_out).max())
+    places = np.empty((len(chances), int(templates)), np.uint32)
+    sources = sums.sources.reshape(-1, int(templates))
+    for event in order:
+        first, size = first_out[event], first_out[event + 1] - first_out[event]
+        for i in range(size):
+            for t in range(templates):
+                places[i, t] = sources[event, t] + i
+        if len(shared):
+            for i in range(size):
+                for t in range(templates):
+                    places[i, t] = shared[places[i, t]]
+        top, total, curvature = -np.inf, 0.0, 0.0
+        for i in range(size):
+            score = 0.0
+            for t in range(templates):
+                score += weights[places[i, t]]
+            chances[i], top = score, max(top, score)
+        for i in range(size):
+            chances[i] = np.exp(chances[i] - top)
+            total += chances[i]
+        for i in range(size):
+            chances[i] /= total
+            # p (1 − p) is largest at the point of the way that is nearest a half.
+            a, b = chances[i], duals[first + i]
+            nearest = min(max(0.5, min(a, b)), max(a, b))
+            curvature = max(curvature, 2 * nearest * (1 - nearest))
+        for i in range(size):
+            change = (chances[i] - duals[first + i]) / (1 + variance * templates * curvature)
+            duals[first + i] += change
+            for t in range(templates):
+                weights[places[i, t]] -= variance * change

@@ -1,0 +1,66 @@
+"""Viterbi search for the most probable label sequences of a maximum-entropy Markov model."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Path(NamedTuple):
+    """Labels, the log probability of each given those before it, and the total with the bonus."""
+
+    labels: list[int]
+    steps: list[float]
+    score: float
+
+
+def n_best(
+    scores: np.ndarray, history: Sequence[np.ndarray], bonus: np.ndarray, n: int = 1
+) -> list[Path]:
+    """The `n` best sequences, best first.
+
+    `scores` is [positions, labels]. `history[d]` adds the scores that follow from the last d
+    labels: it has d + 1 axes, oldest label first. Its last table serves all later positions.
+    `bonus` [positions, labels] is added after normalising; -inf forbids a label.
+    """
+    size, order = scores.shape[1], len(history) - 1
+    # A state is the last labels, as the digits of a number. Each keeps its n best totals.
+    best = np.zeros((1, 1))
+    pointers = []
+    for position, own in enumerate(scores):
+        steps = _log_softmax(own + history[min(position, order)].reshape(-1, size))
+        totals = best[:, None, :] + (steps + bonus[position])[:, :, None]
+        # Once the history is full, its oldest label is forgotten and those states merge.
+        merged = size if position >= order else 1
+        totals = totals.reshape(merged, -1, best.shape[1]).swapaxes(0, 1)
+        totals = totals.reshape(len(totals), -1)
+        if n == 1:
+            kept = totals.argmax(axis=1)[:, None]
+        else:
+            kept = np.argsort(-totals, axis=1, kind="stable")[:, :n]
+        pointers.append((kept, best.shape[1]))
+        best = totals[np.arange(len(totals))[:, None], kept]
+    paths = []
+    for end in np.argsort(-best, axis=None, kind="stable")[:n].tolist():
+        state, rank = divmod(end, best.shape[1])
+        total, labels = best[state, rank], []
+        for kept, ranks in reversed(pointers):
+            oldest, rank = divmod(int(kept[state, rank]), ranks)
+            state, label = divmod(oldest * len(kept) + state, size)
+            labels.append(label)
+        if total > -np.inf:
+            paths.append(Path(labels[::-1], _steps(scores, history, labels[::-1]), float(total)))
+    return paths
+
+
+def _steps(scores: np.ndarray, history: Sequence[np.ndarray], labels: list[int]) -> list[float]:
+    depths = np.minimum(np.arange(len(labels)), len(history) - 1).tolist()
+    before = [history[d][tuple(labels[i - d : i])] for i, d in enumerate(depths)]
+    table = _log_softmax(scores + np.reshape(before, scores.shape))
+    return table[np.arange(len(labels)), labels].tolist()
+
+
+def _log_softmax(scores: np.ndarray) -> np.ndarray:
+    # SciPy's own spends most of its time on checks, at these sizes.
+    scores = scores - scores.max(axis=1, keepdims=True)
+    return scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))

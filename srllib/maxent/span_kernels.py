@@ -1,0 +1,221 @@
+"""The loops of `SpanModel`. They share this file so that numba's cache notices any change.
+
+A *group* is one decision: its rows are candidate spans, each of which takes one of the group's
+labels or none, and no two labelled rows overlap. A label's score is the sum of its *keys'* scores,
+so labels that have a key in common share weights:
+
+    score(row, key) = Σ_feature hashed[(feature + key) mod size] + dense[key] · vectors(row)
+    P(labelling) ∝ exp Σ_labelled rows (offset(row) + Σ_keys of its label score(row, key))
+"""
+
+from typing import NamedTuple
+
+import numba
+import numpy as np
+
+kernel = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+
+
+class Groups(NamedTuple):
+    """Group g has the rows from `first_row[g]`, sorted by start, and labels from `first_label[g]`.
+
+    `features` [rows, templates] holds hashes, with 0 for none. `slots` [rows, slots] holds rows
+    of the vectors, with -1 for none. `gold` is the place of a row's label in its group, or -1.
+    """
+
+    first_row: np.ndarray
+    first_label: np.ndarray
+    labels: np.ndarray
+    start: np.ndarray
+    end: np.ndarray
+    features: np.ndarray
+    slots: np.ndarray
+    offset: np.ndarray
+    gold: np.ndarray
+
+
+class Weights(NamedTuple):
+    """`keys` [labels, most keys] is padded with -1. Key k owns `dense[first_dense[k]:]`."""
+
+    keys: np.ndarray
+    first_dense: np.ndarray
+    hashed: np.ndarray
+    dense: np.ndarray
+
+
+@kernel
+def marginals(start: np.ndarray, end: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """P(row has label), summed over all labellings without overlap. Rows are sorted by start."""
+    rows = len(scores)
+    result, mass = np.zeros(scores.shape), np.full(rows, -np.inf)
+    if not scores.size:
+        return result
+    for row in range(rows):
+        top = scores[row].max()
+        if top > -np.inf:
+            total = 0.0
+            for label in range(scores.shape[1]):
+                result[row, label] = np.exp(scores[row, label] - top)
+                total += result[row, label]
+            result[row] /= total
+            mass[row] = top + np.log(total)
+    base = start[0]
+    length = end.max() - base
+    before, after = np.full(length + 1, -np.inf), np.zeros(length + 1)
+    before[0], row = 0.0, 0
+    for position in range(length):
+        while row < rows and start[row] - base == position:
+            stop = end[row] - base
+            before[stop] = np.logaddexp(before[stop], before[position] + mass[row])
+            row += 1
+        before[position + 1] = np.logaddexp(before[position + 1], before[position])
+    for position in range(length - 1, -1, -1):
+        after[position] = after[position + 1]
+        while row > 0 and start[row - 1] - base == position:
+            row -= 1
+            onward = mass[row] + after[end[row] - base]
+            after[position] = np.logaddexp(after[position], onward)
+            result[row] *= np.exp(before[position] + onward - before[length])
+    return result
+
+
+@kernel
+def score(groups: Groups, vectors: np.ndarray, weights: Weights) -> np.ndarray:
+    """Each group's [rows, labels] scores, end to end."""
+    sizes = np.diff(groups.first_row) * np.diff(groups.first_label)
+    result, position = np.empty(sizes.sum()), 0
+    for g in range(len(sizes)):
+        scores = _forward(groups, vectors, weights, g, _features(groups, g))[0]
+        result[position : position + sizes[g]] = scores.ravel()
+        position += sizes[g]
+    return result
+
+
+@kernel
+def row_probabilities(groups: Groups, vectors: np.ndarray, weights: Weights) -> np.ndarray:
+    """The probability that each row has any label."""
+    result = np.empty(len(groups.start))
+    for g in range(len(groups.first_row) - 1):
+        low, high = groups.first_row[g], groups.first_row[g + 1]
+        scores = _forward(groups, vectors, weights, g, _features(groups, g))[0]
+        chances = marginals(groups.start[low:high], groups.end[low:high], scores)
+        result[low:high] = chances.sum(axis=1)
+    return result
+
+
+@kernel
+def choose(
+    start: np.ndarray, end: np.ndarray, scores: np.ndarray, repeat: np.ndarray, least: float
+) -> list[tuple[int, int, float]]:
+    """(row, label, probability), surest first, each given the choices before it.
+
+    A chosen label's score then falls by its `repeat`. Choosing stops below probability `least`.
+    """
+    scores, chosen = scores.copy(), []
+    while scores.size:
+        chances = marginals(start, end, scores)
+        row, label = divmod(chances.argmax(), scores.shape[1])
+        if chances[row, label] <= least:
+            break
+        chosen.append((row, label, chances[row, label]))
+        scores[:, label] -= repeat[label]
+        for other in range(len(scores)):
+            if start[other] < end[row] and start[row] < end[other]:
+                scores[other] = -np.inf
+    return chosen
+
+
+@kernel
+def descend(
+    groups: Groups,
+    vectors: np.ndarray,
+    weights: Weights,
+    squares: Weights,
+    order: np.ndarray,
+    salts: np.ndarray,
+    rates: tuple[float, float, float, float],
+) -> None:
+    """An AdaGrad step on the log loss of each group of `order`.
+
+    `squares` sums squared gradients, for each hashed weight and for each key's dense weights.
+    `rates` holds the step sizes of those two, the least gradient that is worth a step, and the
+    share of features that each step drops. The step's entry in `salts` decides which.
+    """
+    mask = np.uint32(len(weights.hashed) - 1)
+    for g, salt in zip(order, salts):  # noqa: B905 (numba's zip has no strict)
+        low, high = groups.first_row[g], groups.first_row[g + 1]
+        features = _features(groups, g)
+        features *= ((features * salt) & 0xFFFFFFFF) >= rates[3] * 2**32
+        scores, keys, places, inputs = _forward(groups, vectors, weights, g, features)
+        errors = marginals(groups.start[low:high], groups.end[low:high], scores)
+        by_key = np.zeros(len(keys) + 1, np.float32)
+        for row in range(high - low):
+            if groups.gold[low + row] >= 0:
+                errors[row, groups.gold[low + row]] -= 1.0
+            by_key[:] = 0.0
+            for label in range(len(places)):
+                for place in places[label]:
+                    by_key[place] += errors[row, label]
+            for k in range(len(keys)):
+                key, error = keys[k], by_key[k]
+                if abs(error) <= rates[2]:
+                    continue
+                for feature in features[row]:
+                    if feature:
+                        at = (feature + key) & mask
+                        squares.hashed[at] += error * error
+                        weights.hashed[at] -= rates[0] * error / np.sqrt(squares.hashed[at])
+                squares.dense[key] += error * error
+                step = np.float32(rates[1] * error / np.sqrt(squares.dense[key]))
+                own = weights.dense[weights.first_dense[key] : weights.first_dense[key + 1]]
+                given = inputs[row]
+                for i in range(len(own)):
+                    own[i] -= step * given[i]
+
+
+@kernel
+def _features(groups: Groups, g: int) -> np.ndarray:
+    return groups.features[groups.first_row[g] : groups.first_row[g + 1]].copy()
+
+
+@kernel
+def _forward(
+    groups: Groups, vectors: np.ndarray, weights: Weights, g: int, features: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The group's scores, its distinct keys, each label's places among them, and dense inputs."""
+    low, rows = groups.first_row[g], groups.first_row[g + 1] - groups.first_row[g]
+    table = weights.keys[groups.labels[groups.first_label[g] : groups.first_label[g + 1]]]
+    distinct = np.unique(table)
+    distinct = distinct[distinct >= 0]
+    places = np.where(table < 0, len(distinct), np.searchsorted(distinct, table))
+    keys, width = distinct.astype(np.uint32), vectors.shape[1]
+
+    inputs = np.zeros((rows, groups.slots.shape[1] * width), np.float32)
+    by_key = np.zeros((rows, len(keys) + 1), np.float32)
+    mask = np.uint32(len(weights.hashed) - 1)
+    for row in range(rows):
+        sums = by_key[row]
+        for feature in features[row]:
+            if feature:
+                for k in range(len(keys)):
+                    sums[k] += weights.hashed[(feature + keys[k]) & mask]
+        for slot in range(groups.slots.shape[1] if width else 0):
+            if groups.slots[low + row, slot] >= 0:
+                source, into = vectors[groups.slots[low + row, slot]], inputs[row, slot * width :]
+                for i in range(width):
+                    into[i] = source[i]
+    for k in range(len(keys) if width else 0):
+        own = weights.dense[weights.first_dense[keys[k]] : weights.first_dense[keys[k] + 1]]
+        for row in range(rows):
+            given, total = inputs[row], np.float32(0.0)
+            for i in range(len(own)):
+                total += own[i] * given[i]
+            by_key[row, k] += total
+
+    scores = np.empty((rows, len(places)))
+    for row in range(rows):
+        for label in range(len(places)):
+            scores[row, label] = groups.offset[low + row]
+            for k in range(places.shape[1]):
+                scores[row, label] += by_key[row, places[label, k]]
+    return scores, keys, places, inputs

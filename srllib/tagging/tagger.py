@@ -1,0 +1,76 @@
+"""What both frame taggers have in common."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import pandas as pd
+
+from srllib.corpus.framenet import Split
+from srllib.corpus.frames import Element, Frame, FrameSentence
+from srllib.corpus.inventory import Inventory
+from srllib.corpus.jsonl import check_complete, check_names
+from srllib.corpus.sentence_list import SentenceList
+from srllib.errors import SrllibError
+from srllib.model import Model
+
+
+@dataclass(eq=False, kw_only=True)
+class Tagger(Model):
+    """After `fit`, `inventory_` has the frames and roles that the tagger knows."""
+
+    jobs: int | None = None
+    scheduler: str | None = None
+
+    @abstractmethod
+    def __post_init__(self) -> None:
+        """Check the settings."""
+
+    @abstractmethod
+    def _fit(self, split: Split) -> None: ...
+
+    @abstractmethod
+    def _complete(self, sentences: list[FrameSentence], keep_parses: bool) -> None:
+        """Fill in what the sentences lack."""
+
+    @abstractmethod
+    def explain(self, sentence: FrameSentence, frame: Frame, element: Element) -> pd.DataFrame:
+        """Each feature of a labelled element, with the weight that it gives to the role."""
+
+    def fit(self, data: Split | Sequence[FrameSentence]) -> Self:
+        """Learn from a split of FrameNet, or from sentences with frames of your own."""
+        if not isinstance(data, Split):
+            own = list(data)
+            data = Split("own", Inventory(), [], lambda part: own if part == "train" else [])
+            for sentence in data.train:
+                check_complete(sentence)
+        if not any(frame.elements for sentence in data.train for frame in sentence.frames or []):
+            advice = "Give sentences whose frames have elements with roles."
+            raise SrllibError("there is no element to learn from", advice=advice)
+        self.inventory_ = data.inventory.covering(data.train)
+        self._fit(data)
+        return self
+
+    def predict(self, sentences: Iterable[FrameSentence], cache: bool = True) -> SentenceList:
+        """Copies of the sentences that keep what they give, with what they lack predicted.
+
+        With `cache`, their parses are kept for the next time.
+        """
+        self._check_fitted()
+        copies = SentenceList(map(_copy, sentences))
+        for sentence in copies:
+            self.check(sentence)
+        self._complete(copies, cache)
+        return copies
+
+    def check(self, sentence: FrameSentence) -> None:
+        """Refuse a sentence that this tagger cannot complete."""
+        check_names(sentence, self.inventory_)
+
+
+def _copy(sentence: FrameSentence) -> FrameSentence:
+    def copy(frame: Frame) -> Frame:
+        return replace(frame, elements=frame.elements and [replace(e) for e in frame.elements])
+
+    return replace(sentence, frames=sentence.frames and list(map(copy, sentence.frames)))
