@@ -40,6 +40,7 @@ dependencies:
   # Peers in the benchmarks and tests
   - hmmlearn=0.3
   - nltk=3.10
+  - psutil
   - scikit-learn=1.9
   # Checks
   - mypy=1.20

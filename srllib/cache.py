@@ -44,6 +44,29 @@ def cached(name: str, key: Any, build: Callable[[], Parts]) -> Parts:
     return read_parts(path)
 
 
+def cached_many(
+    name: str,
+    keys: Sequence[Any],
+    work: Callable[..., Parts],
+    tasks: Sequence[Any],
+    shared: tuple[Any, ...],
+    **workers: Any,
+) -> list[Parts]:
+    """As `cached`, for each `work(task, *shared)`. Only this process touches the cache."""
+    paths = [entry_path(name, key, work.__module__) for key in keys]
+    found = {}
+    for path in paths:
+        with suppress(*DAMAGE, OSError):
+            found[path] = read_parts(path)
+    missing = {path: task for path, task in zip(paths, tasks, strict=True) if path not in found}
+    if missing:
+        results = run_tasks(work, list(missing.values()), shared, label=name, **workers)
+        for path, parts in zip(missing, results, strict=True):
+            write_parts(path, parts)
+            found[path] = read_parts(path)
+    return [found[path] for path in paths]
+
+
 def content_checksum(paths: Sequence[Path]) -> str:
     """`checksum(paths)`, without reading the files again while none has been touched."""
     stats = [(s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in map(os.stat, paths)]

@@ -63,6 +63,7 @@ def _run(add: Any) -> None:
         default=[],
         help="set a parameter",
     )
+    add("--encoding", default="utf-8", help="of the parameter file (default: utf-8)")
     _workers(add)
 
 

@@ -6,7 +6,7 @@ import logging
 import os
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from types import ModuleType
 
 log = logging.getLogger("srllib")
@@ -38,7 +38,7 @@ class SrllibError(ValueError):
         return self
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.file, self.line and f"line {self.line}"]))
+        place = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else None]))
         value = "" if self.value is None else repr(self.value)
         value = value if len(value) <= 120 else value[:120] + "…"
         return f"{': '.join(filter(None, [place, self.problem, value]))}. {self.advice}".rstrip()
@@ -61,6 +61,12 @@ def check_range(what: str, value: float, low: float, high: float = float("inf"))
     if not low <= value <= high or value == float("inf"):
         span = f"of {low:,} or more" if high == float("inf") else f"from {low:,} to {high:,}"
         raise SrllibError(f"{what} is out of range", value=value, advice=f"Give a number {span}.")
+
+
+def as_list(value: str | Iterable[str]) -> list[str]:
+    """Names from a list, or from text such as "a,b" or "[a, b]", which `papermill -p` gives."""
+    names = value.strip("[]").split(",") if isinstance(value, str) else map(str, value)
+    return [name for name in (name.strip(" '\"") for name in names) if name]
 
 
 def require(module: str, extra: str) -> ModuleType:

@@ -26,7 +26,7 @@ def open_bytes(path: StrPath) -> Iterator[Any]:
     """Open a file for reading, through gzip if that is what it holds."""
     try:
         with open(path, "rb") as raw:
-            yield gzip.open(raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+            yield gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
     except (OSError, EOFError, zlib.error) as error:
         problem = f"cannot read the file ({getattr(error, 'strerror', None) or error})"
         raise SrllibError(problem, file=path, advice="Check the path and the file.") from None
@@ -104,7 +104,7 @@ def write_text(path: StrPath, encoding: str = "utf-8") -> Iterator[TextIO]:
 def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | None]) -> None:
     """Refuse an output that is a folder, an input or another output, before any work is done."""
     taken = {identity(path) for path in inputs if path}
-    for path in filter(None, outputs):
+    for path in (path for path in outputs if path):
         if Path(path).is_dir():
             raise SrllibError("the output is a folder", file=path, advice="Give a file name.")
         if identity(path) in taken:

@@ -11,6 +11,8 @@ TREE_DEPTH = 300
 PRIMARY_ROLES = 6
 ROLES = 200
 MODEL_BYTES = 2 * 1024**3
+ARCHIVE_BYTES = 8 * 1024**3
+PAPER_FRAME_ROLES = 64
 
 
 def check_limit(what: str, size: int, limit: int) -> None:

@@ -2,12 +2,13 @@
 
 import itertools
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import joblib
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from srllib.errors import SrllibError, check_range, require
 
@@ -21,6 +22,8 @@ def progress(
 ) -> Any:
     """A tqdm bar that appears after two seconds. `SRLLIB_PROGRESS=0` hides it."""
     hidden = not label or os.environ.get("SRLLIB_PROGRESS") == "0"
+    hidden |= threading.current_thread() is not threading.main_thread()  # its caller has a bar
+    # A text bar, unlike a widget, also shows under papermill and leaves nothing dead behind.
     return tqdm(items, label, total, unit=unit, delay=2, leave=False, disable=hidden)
 
 

@@ -26,9 +26,8 @@ def train(options: Namespace) -> None:
         lines = stream_frames(options.annotated, options.encoding, options.skip_bad, check_complete)
         tagger.fit(list(lines))
     else:
-        frames = [name.strip() for name in (options.frames or "").split(",") if name.strip()]
         framenet = FrameNet(options.framenet or "1.7", jobs=options.jobs)
-        tagger.fit(framenet.split(options.split, frames))
+        tagger.fit(framenet.split(options.split, options.frames or ()))
     tagger.save(options.save)
     print(f"Saved a tagger of {len(tagger.inventory_.roles):,} frame(s) as {options.save}")
 

@@ -15,7 +15,8 @@ def run(options: Namespace) -> None:
     from srllib.workbook.runner import run_study
     from srllib.workbook.study import read_study
 
-    study = read_study(options.params, dict(options.set) | given(options, "jobs", "scheduler"))
+    overrides = dict(options.set) | given(options, "jobs", "scheduler")
+    study = read_study(options.params, overrides, options.encoding)
     out = Path(options.out or Path("out", Path(options.params).stem))
     run_study(study, out, options.only)
     print(f"The reports are in {out.resolve() / 'index.html'}")

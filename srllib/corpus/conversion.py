@@ -6,8 +6,22 @@ from srllib.corpus.heads import PUNCTUATION, head_position
 from srllib.corpus.sentences import ROOT, Sentence
 from srllib.corpus.trees import Tree
 
-FUNCTION_TAGS = ("SBJ", "LGS", "PRD", "TMP", "LOC", "MNR", "DIR", "PRP", "EXT", "DTV", "BNF")
-FUNCTION_TAGS += ("PUT", "VOC", "ADV")
+FUNCTION_TAGS: tuple[str, ...] = (
+    "SBJ",
+    "LGS",
+    "PRD",
+    "TMP",
+    "LOC",
+    "MNR",
+    "DIR",
+    "PRP",
+    "EXT",
+    "DTV",
+    "BNF",
+    "PUT",
+    "VOC",
+    "ADV",
+)
 
 _CLAUSES = ("S", "SQ", "SINV", "SBARQ")
 _BY_PARENT = {

@@ -8,11 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from srllib.cache import cache_folder
 from srllib.corpus.columns import read_blocks
 from srllib.corpus.layouts import FORMATS, POINTERS, detect_layout, first_lines
-from srllib.corpus.sources import CORPUS_NAMES, named_corpus
+from srllib.corpus.sources import CORPUS_NAMES, named_corpus, unpacked
 from srllib.errors import SrllibError, check_choice
-from srllib.files import StrPath, identity
+from srllib.files import StrPath, checksum, identity
 
 
 class CorpusFile(NamedTuple):
@@ -94,6 +95,11 @@ def _expand(source: str) -> Iterator[CorpusFile]:
             advice = "Give a folder that holds corpus files."
             raise SrllibError("the folder is empty", file=source, advice=advice)
         yield from (CorpusFile(path, str(path), "folder") for path in paths)
+    elif os.path.isfile(source) and re.search(r"\.(tar(\.(gz|xz|bz2))?|tgz)$", source):
+        folder = unpacked(Path(source), cache_folder() / "archives" / checksum([source]))
+        if not (paths := sorted(_walk(f"{folder}"))):
+            raise SrllibError("the archive is empty", file=source, advice="Give corpus files.")
+        yield from (CorpusFile(p, f"{source}/{p.relative_to(folder)}", "folder") for p in paths)
     elif os.path.isfile(source):
         yield CorpusFile(Path(source), source, "file")
     else:

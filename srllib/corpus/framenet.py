@@ -16,7 +16,7 @@ from srllib.corpus.frames import Element, Frame, FrameSentence
 from srllib.corpus.inventory import Inventory
 from srllib.corpus.sentence_list import SentenceList
 from srllib.corpus.sources import nltk_package
-from srllib.errors import SrllibError, check_choice
+from srllib.errors import SrllibError, as_list, check_choice
 from srllib.files import StrPath
 
 SPLITS = ("senseval", "fulltext")
@@ -87,6 +87,7 @@ class FrameNet:
     def split(self, name: str, frames: Sequence[str] = ()) -> Split:
         """The `senseval` or `fulltext` split, on its usual frames or on `frames` alone."""
         check_choice("split", name, SPLITS)
+        frames = as_list(frames)
         for frame in frames:
             check_choice("frame", frame, self.inventory.roles)
         usual = NAMES["senseval_frames"] if name == "senseval" else self.inventory.roles

@@ -71,11 +71,11 @@ def json_line(sentence: FrameSentence) -> str:
         return given(e.extra, role=e.role, start=e.start, end=e.end, text=text, probability=chance)
 
     def frame(f: Frame) -> dict[str, Any]:
-        elements = f.elements and list(map(element, f.elements))
+        elements = None if f.elements is None else list(map(element, f.elements))
         known = {"frame": f.name, "lu": f.lu, "target": f.target, "probability": f.probability}
         return given(f.extra, **known, elements=elements)
 
-    frames = sentence.frames and list(map(frame, sentence.frames))
+    frames = None if sentence.frames is None else list(map(frame, sentence.frames))
     content = given(sentence.extra, text=sentence.text, tree=sentence.tree, frames=frames)
     # Some readers of JSON Lines take these characters for the end of a line.
     line = json.dumps(content, ensure_ascii=False)
@@ -136,7 +136,9 @@ def _parsed(line: str) -> Any:
     try:
         return json.loads(line)
     except (ValueError, RecursionError) as error:
-        cause = f"{error.msg} at column {error.colno}" if hasattr(error, "colno") else "too large"
+        cause = "too large"
+        if isinstance(error, json.JSONDecodeError):
+            cause = f"{error.msg} at column {error.colno}"
         advice = "Give one whole JSON object on each line, with no array around them."
         raise SrllibError(f"broken JSON ({cause})", value=line, advice=advice) from None
 
@@ -174,7 +176,8 @@ def _target(pieces: list[Any], text: str) -> tuple[Span, ...]:
 
 def _element(content: Any, text: str) -> Element:
     rest = dict(_typed("each element", content, dict))
-    start, end = _span(*(_take(rest, key, float, needed=True) for key in ("start", "end")), text)
+    start, end = (_take(rest, key, float, needed=True) for key in ("start", "end"))
+    start, end = _span(start, end, text)
     if (said := _take(rest, "text", str)) not in (None, text[start:end]):
         advice = f"They hold {text[start:end][:60]!r}. Count characters, with the end exclusive."
         raise SrllibError("an element's offsets don't hold its text", value=said, advice=advice)

@@ -15,7 +15,7 @@ from srllib.corpus.layouts import FORMATS
 from srllib.corpus.reading import Document, documents, read_sentences
 from srllib.corpus.sentences import ROOT, Sentence
 from srllib.corpus.voice import is_passive
-from srllib.errors import Skipped, SrllibError, check_choice, log
+from srllib.errors import Skipped, SrllibError, as_list, check_choice, log
 from srllib.files import StrPath
 from srllib.parallel import run_tasks
 
@@ -47,8 +47,7 @@ def read_corpus(
         check_choice("format", format, FORMATS)
     if not sources:
         raise SrllibError("no corpus was given", advice="Give a path or a corpus's name.")
-    verb_tags = verb_tags.split(",") if isinstance(verb_tags, str) else verb_tags
-    prefixes = tuple(filter(None, (tag.strip().rstrip("*") for tag in verb_tags)))
+    prefixes = tuple(filter(None, (tag.rstrip("*") for tag in as_list(verb_tags))))
     repeats: list[str] = []
     files = find_files(sources, repeats)
     digest = content_checksum([file.path for file in files])
@@ -73,7 +72,7 @@ def read_corpus(
             for number, sentence in sentences:
                 tables.add(task.file.name, number, sentence)
         notes += skipped.report()
-        tables.check(", ".join(map(os.fspath, sources)), notes)
+        tables.check(", ".join(map(str, sources)), notes)
         return {**tables.frames(), "notes": notes}
 
     key = [digest, [file[1:] for file in files], format, encoding, prefixes, skip_bad]

@@ -9,7 +9,7 @@ from srllib.corpus.columns import read_blocks
 from srllib.corpus.finding import CorpusFile, NameIndex, listed
 from srllib.corpus.layouts import COLUMN_LAYOUTS, POINTERS, TREES
 from srllib.corpus.sentences import Sentence
-from srllib.errors import SrllibError, Skipped
+from srllib.errors import Skipped, SrllibError
 
 
 class Document(NamedTuple):
@@ -26,7 +26,7 @@ def documents(
     trees = {file.name: file for file in files if file.layout == TREES}
     index, instances = NameIndex(trees), defaultdict(list)
     for file in (file for file in files if file.layout == POINTERS):
-        absent = {}
+        absent: dict[str, None] = {}
         for name, lines in pointers.read_instances(file.path, encoding).items():
             matches = index.matches(name)
             if len(matches) > 1:

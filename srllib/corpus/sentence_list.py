@@ -19,7 +19,7 @@ class SentenceList(list[FrameSentence]):
         for number, sentence in enumerate(self):
             for frame in sentence.frames or []:
                 target = " ".join(sentence.text[start:end] for start, end in frame.target)
-                elements = [
+                elements: list[tuple[object, ...]] = [
                     (e.role, e.start, e.end, sentence.text[e.start : e.end], e.probability)
                     for e in frame.elements or []
                 ]

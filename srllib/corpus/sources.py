@@ -3,11 +3,17 @@
 import os
 import shutil
 import sys
+import tarfile
 import tempfile
+import zlib
+from collections.abc import Iterable
+from lzma import LZMAError
 from pathlib import Path
+from zipfile import BadZipFile
 
 import pooch
 
+from srllib import limits
 from srllib.cache import cache_folder
 from srllib.errors import SrllibError
 
@@ -65,6 +71,11 @@ def data_folder() -> Path:
     return Path(os.environ.get("SRLLIB_DATA") or cache_folder() / "data")
 
 
+def present(names: Iterable[str]) -> list[str]:
+    """The paths of those of these files that the data folder has."""
+    return [f"{data_folder() / name}" for name in names if (data_folder() / name).exists()]
+
+
 def named_corpus(name: str) -> list[Path]:
     """The files of one of `CORPUS_NAMES`."""
     if name == "wsj-sample":
@@ -76,15 +87,20 @@ def named_corpus(name: str) -> list[Path]:
     ]
 
 
-def nltk_package(name: str) -> Path:
-    """The unpacked folder of one of `NLTK_PACKAGES`."""
-    roots = [
+def nltk_roots() -> list[Path]:
+    """The folders that may hold NLTK's data, in the order of the search."""
+    return [
         *map(Path, filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep))),
         Path(sys.prefix, "lib", "nltk_data"),
         Path.home() / "nltk_data",
         data_folder() / "nltk_data",
         cache_folder() / "nltk_data",
     ]
+
+
+def nltk_package(name: str) -> Path:
+    """The unpacked folder of one of `NLTK_PACKAGES`."""
+    roots = nltk_roots()
     for root in roots:
         if (root / name).is_dir():
             return root / name
@@ -92,13 +108,35 @@ def nltk_package(name: str) -> Path:
     zips = [root / f"{name}.zip" for root in roots]
     archive = next(filter(Path.is_file, zips), None)
     archive = archive or download(f"{NLTK_URL}{name}.zip", NLTK_PACKAGES[name], zips[-2])
-    folder = roots[-1] / name
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        shutil.unpack_archive(archive, scratch)
-        if not folder.is_dir():  # another run may have been quicker
-            Path(scratch, folder.name).rename(folder)
+    return unpacked(archive, roots[-1] / name, inner=Path(name).name)
+
+
+def unpacked(archive: Path, folder: Path, inner: str = "content") -> Path:
+    """`folder`, made whole or not at all: from a zip's folder `inner`, or from all of a tar."""
+    if folder.is_dir():
+        return folder
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            if archive.suffix == ".zip":
+                shutil.unpack_archive(archive, scratch)
+            else:
+                _untar(archive, Path(scratch, inner))
+            if not folder.is_dir():  # another run may have been quicker
+                Path(scratch, inner).rename(folder)
+    except (OSError, EOFError, tarfile.TarError, BadZipFile, LZMAError, zlib.error) as error:
+        advice = "Check the free space, or get the archive again."
+        raise SrllibError(f"cannot unpack this ({error})", file=archive, advice=advice) from None
     return folder
+
+
+def _untar(archive: Path, folder: Path) -> None:
+    size = 0
+    with tarfile.open(archive) as members:
+        for member in filter(tarfile.TarInfo.isfile, members):
+            size += member.size
+            limits.check_limit("unpacked bytes in an archive", size, limits.ARCHIVE_BYTES)
+            members.extract(member, folder, filter="data")
 
 
 def download(url: str, digest: str, path: Path) -> Path:

@@ -14,7 +14,7 @@ import pandas as pd
 from srllib import limits
 from srllib.archive import Parts
 from srllib.corpus.corpus import Corpus
-from srllib.errors import check_choice, check_range
+from srllib.errors import as_list, check_choice, check_range
 from srllib.induction import estimation
 from srllib.induction.baseline import codes, most_frequent
 from srllib.induction.batches import Batch, Observations, make_batch, verb_groups
@@ -252,7 +252,7 @@ class EmInducer(Inducer):
 
 def chosen_features(chosen: Sequence[str], known: Sequence[str]) -> tuple[str, ...]:
     """A list of features, or their names joined by commas, checked and in a fixed order."""
-    names = [name.strip() for name in (chosen.split(",") if isinstance(chosen, str) else chosen)]
+    names = as_list(chosen)
     for name in names or [""]:
         check_choice("feature", name, known)
     return tuple(name for name in known if name in names)

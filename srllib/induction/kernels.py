@@ -189,7 +189,7 @@ def decode(frames: Frames, trie: Automata, theta: Tables) -> np.ndarray:
                 if adjacency[j, node, event]:
                     event = CONTINUE
                 else:
-                    node, event = np.int64(trie.parent[base + node]), STOP
+                    node, event = np.int64(trie.parent[base + node]), STOP  # type: ignore[assignment]
     return roles
 
 

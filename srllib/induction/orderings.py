@@ -64,4 +64,5 @@ def automata(k: int) -> Automata:
         ]
     parent, anchor, interval, ordering = np.ascontiguousarray(np.array(nodes).T)
     # Unsigned indices spare numba a test for negative ones.
-    return Automata(bounds, *(a.astype(np.uint32) for a in (parent, anchor, interval)), ordering)
+    parent, anchor, interval = (a.astype(np.uint32) for a in (parent, anchor, interval))
+    return Automata(bounds, parent, anchor, interval, ordering)

@@ -13,8 +13,18 @@ from srllib.errors import SrllibError, check_choice
 from srllib.files import read_lines
 
 FOLDER = Path(__file__).with_name("rules")
-CONDITIONS = ("link", "relation", "voice", "side", "transitive", "marker", "case")
-CONDITIONS += ("word", "lemma", "tag")
+CONDITIONS = (
+    "link",
+    "relation",
+    "voice",
+    "side",
+    "transitive",
+    "marker",
+    "case",
+    "word",
+    "lemma",
+    "tag",
+)
 
 
 class Rule(NamedTuple):

@@ -1,15 +1,12 @@
 """Purity, collocation and F1, with bootstrap intervals over verbs."""
 
-from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from srllib.bootstrap import Estimate, estimate
 from srllib.corpus.corpus import Corpus
 from srllib.errors import SrllibError
-
-RESAMPLES = 1000
 
 
 def score_roles(corpus: Corpus, roles: pd.DataFrame, by_verb: bool = False) -> Any:
@@ -17,6 +14,11 @@ def score_roles(corpus: Corpus, roles: pd.DataFrame, by_verb: bool = False) -> A
     table = overlaps(corpus, roles)
     if by_verb:
         return pd.DataFrame({**_measures(*table.to_numpy().T), "arguments": table["arguments"]})
+    return totals(table)
+
+
+def totals(table: pd.DataFrame) -> pd.Series:
+    """Purity, collocation and F1 from some rows of `overlaps`."""
     return pd.Series(_measures(*table.sum()))
 
 
@@ -38,23 +40,9 @@ def overlaps(corpus: Corpus, roles: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({**largest, "arguments": counts.groupby("lemma").sum()})
 
 
-def f1_interval(table: pd.DataFrame, other: pd.DataFrame | None = None) -> tuple[float, float]:
-    """The 95% interval of the F1 of `overlaps`, or of its lead over `other` on the same verbs."""
-    scores = []
-    for weights in resamples(len(table)):
-        scores.append(_measures(*(weights @ table.to_numpy(float)).T)["f1"])
-        if other is not None:
-            scores[-1] -= _measures(*(weights @ other.to_numpy(float)).T)["f1"]
-    low, high = np.percentile(np.concatenate(scores), [2.5, 97.5])
-    return float(low), float(high)
-
-
-def resamples(size: int) -> Iterator[np.ndarray]:
-    """How often each of `size` items is drawn in each resample, a hundred resamples at a time."""
-    random = np.random.default_rng(0)
-    for _ in range(RESAMPLES // 100):
-        draws = random.integers(size, size=(100, size))
-        yield np.array([np.bincount(row, minlength=size) for row in draws], float)
+def f1_estimate(table: pd.DataFrame, other: pd.DataFrame | None = None) -> Estimate:
+    """The F1 of `overlaps`, or its lead over `other`, with verbs resampled."""
+    return estimate(lambda sums: _measures(*sums.to_numpy().T)["f1"], table, other)
 
 
 def _measures(pure: Any, collocated: Any, arguments: Any) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from srllib.parallel import cores
 kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
 
 _ROWS_WORTH_A_THREAD = 5000
-_RUN = 8
+_RUN = 4
 
 
 class Weights(NamedTuple):
@@ -29,9 +29,9 @@ class Weights(NamedTuple):
     values: np.ndarray
     labels: np.ndarray
 
-    def scores(self, features: np.ndarray, labels: Sequence[int]) -> np.ndarray:
+    def scores(self, features: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """[..., labels] from features [..., templates]. An unknown feature is -1, and adds 0."""
-        wanted = features[..., None] * self.labels[0] + np.asarray(labels, np.int64)
+        wanted = features[..., None] * self.labels[0] + labels
         if not len(self.pairs):
             return np.zeros(wanted.shape).sum(axis=-2)
         at = np.minimum(np.searchsorted(self.pairs, wanted), len(self.pairs) - 1)

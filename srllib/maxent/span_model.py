@@ -70,7 +70,7 @@ class SpanModel:
             for first in progress(range(0, max(map(len, orders)), _STEPS_AT_ONCE), label):
                 list(pool.map(step, range(len(runs)), [first] * len(runs)))
         # Rounded as they will be saved, so that a loaded model predicts exactly the same.
-        hashed, dense = (sum(run[i] for run in runs) / len(runs) for i in (2, 3))
+        hashed, dense = (np.mean([run[i] for run in runs], axis=0) for i in (2, 3))
         self._keep((hashed * (1 - training.dropout)).astype(np.float16), dense.astype(np.float16))
         return self
 

@@ -11,7 +11,7 @@ from srllib.parallel import progress
 
 Result = tuple[np.ndarray, list[float]]
 
-WARM_UP = 20
+WARM_UP = 16
 _NEWTON_STEPS = 20
 
 

@@ -11,7 +11,7 @@ from srllib.archive import Parts
 from srllib.corpus.framenet import Split
 from srllib.corpus.frames import Element, Frame, FrameSentence, Span
 from srllib.corpus.inventory import Inventory
-from srllib.errors import SrllibError, check_choice, check_range
+from srllib.errors import SrllibError, as_list, check_choice, check_range
 from srllib.maxent.calibration import IDENTITY, calibrated, fit_calibration
 from srllib.parallel import progress
 from srllib.tagging.atoms import Text
@@ -52,7 +52,7 @@ class FullTagger(Tagger):
         check_range("the threshold", self.threshold, 0.001, 0.999)
         check_range("the seed", self.seed, 0)
         self.pipeline, self.encoder = os.fspath(self.pipeline), os.fspath(self.encoder or "none")
-        self.without = (self.without,) if isinstance(self.without, str) else tuple(self.without)
+        self.without = tuple(as_list(self.without))
         for part in self.without:
             check_choice("part", part, PARTS)
 
@@ -70,24 +70,20 @@ class FullTagger(Tagger):
         instance = _instance(text, 0, replace(frame, elements=[element]))
         return self.elements_.explain(text, instance)
 
-    def reachable(self, sentences: Sequence[FrameSentence]) -> pd.DataFrame:
-        """For each gold element: is it whole tokens, a candidate span, and kept by pruning?"""
+    def reachable(self, sentences: Sequence[FrameSentence]) -> list[tuple[bool, bool]]:
         self._check_fitted()
-        text, rows = self._text(sentences, cache=True), []
+        text = self._text(sentences, cache=True)
         located = [(s, frame) for s, frame in _frames(sentences) if frame.target]
         instances = [_instance(text, *pair) for pair in located]
-        stages = (
-            self.elements_.candidates(text, instances),
-            self.elements_.pruned(text, instances)[0],
+        offered, kept = (
+            {(id(located[i][1]), *text.characters(start, end)) for i, start, end in rows.tolist()}
+            for rows in (
+                self.elements_.candidates(text, instances),
+                self.elements_.pruned(text, instances)[0],
+            )
         )
-        found = [{(i, *text.characters(a, b)) for i, a, b in stage.tolist()} for stage in stages]
-        for i, ((sentence, frame), instance) in enumerate(zip(located, instances, strict=True)):
-            for e, (start, end, _) in zip(frame.elements or [], instance.spans, strict=True):
-                whole = text.characters(start, end) == (e.start, e.end)
-                reached = ((i, e.start, e.end) in spans for spans in found)
-                rows.append((sentence, frame.target, e.start, e.end, whole, *reached))
-        columns = ["sentence", "target", "start", "end", "tokens", "candidate", "kept"]
-        return pd.DataFrame(rows, columns=columns)
+        spans = [(id(f), e.start, e.end) for _, f in _frames(sentences) for e in f.elements or []]
+        return [(span in offered, span in kept) for span in spans]
 
     def _fit(self, split: Split) -> None:
         exemplars = [] if "exemplars" in self.without else split.exemplars
@@ -114,9 +110,9 @@ class FullTagger(Tagger):
         self.frames_.fit_chooser(text, mentions, self.seed, self.jobs)
         targets = {s: _targets(text, s, sentence) for s, sentence in enumerate(split.train)}
         self.frames_.fit_finder(text, targets, self.seed, self.jobs)
-        known = replace(self.inventory_, relations=[]) if "relations" in self.without else None
+        relations = [] if "relations" in self.without else self.inventory_.relations
         self.elements_ = ElementModel.blank(
-            known or self.inventory_,
+            replace(self.inventory_, relations=relations),
             len(instances),
             text.vectors.shape[1],
             "sharing" not in self.without,
@@ -136,7 +132,7 @@ class FullTagger(Tagger):
             gold = {(e.start, e.end, e.role) for e in truth.elements or []}
             found = answer.elements or []
             outcomes += [(e.probability, (e.start, e.end, e.role) in gold) for e in found]
-        self.calibration_ = fit_calibration(*np.reshape(outcomes, (-1, 2)).T)
+        self.calibration_ = fit_calibration(*np.array(outcomes, float).reshape(-1, 2).T)
 
     def _complete(self, sentences: list[FrameSentence], keep_parses: bool) -> None:
         step = SENTENCES_AT_ONCE * (20 if keep_parses else 1)
@@ -203,7 +199,7 @@ class FullTagger(Tagger):
         return Text(analyse([s.text for s in sentences], self.pipeline, encoder, where))
 
     def _parts(self) -> Parts:
-        own = {"inventory": asdict(self.inventory_) | {"relations": []}, "width": self.width_}
+        own = {"inventory": asdict(replace(self.inventory_, relations=[])), "width": self.width_}
         own["calibration"] = self.calibration_
         return own | self.frames_.parts() | self.elements_.parts()
 

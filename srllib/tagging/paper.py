@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import pandas as pd
 
@@ -11,7 +11,7 @@ from srllib.archive import Parts
 from srllib.corpus.framenet import Split
 from srllib.corpus.frames import Element, Frame, FrameSentence
 from srllib.corpus.inventory import Inventory
-from srllib.errors import SrllibError, check_choice, check_range, log
+from srllib.errors import SrllibError, as_list, check_choice, check_range, log
 from srllib.maxent.loglinear import Problem
 from srllib.maxent.trainers import TRAINERS
 from srllib.parallel import progress
@@ -21,8 +21,6 @@ from srllib.tagging.sequence_classifier import Items, SequenceClassifier
 from srllib.tagging.tagger import Tagger
 
 CLASSES = ["FE", "None", "Target"]
-# Roles of one frame. The search keeps a state for every three in a row.
-MOST_ROLES = 64
 
 
 @dataclass(eq=False, kw_only=True)
@@ -30,9 +28,9 @@ class PaperTagger(Tagger):
     """The paper's tagger, which must be given each target and its frame.
 
     `trainer` is "lbfgs" or "gis", and runs for at most `iterations`. A `threshold` of 0.5 is plain
-    Viterbi search, and a lower one finds more elements; it can be changed after fitting. `without` names groups
-    of features to leave out. `overparsing` trades the parser's speed for accuracy. After `fit`,
-    `history_` has each stage's loss by iteration.
+    Viterbi search, and a lower one finds more elements; it can be changed after fitting.
+    `without` names groups of features to leave out. `overparsing` trades the parser's speed for
+    accuracy. After `fit`, `history_` has each stage's loss by iteration.
     """
 
     kind = "paper"
@@ -51,7 +49,7 @@ class PaperTagger(Tagger):
         check_range("overparsing", self.overparsing, 1, 100)
         for variance in (self.identification_variance, self.role_variance):
             check_range("the variance", variance, 1e-6, 1e6)
-        self.without = (self.without,) if isinstance(self.without, str) else tuple(self.without)
+        self.without = tuple(as_list(self.without))
         for group in self.without:
             check_choice("feature group", group, tables.FEATURE_GROUPS)
 
@@ -98,6 +96,15 @@ class PaperTagger(Tagger):
         elements = _in_order(frame.elements or [])
         items = _roles(self._parse_of(sentence), frame, elements)
         return self.classifier_.contributions(items, elements.index(element))
+
+    def reachable(self, sentences: Sequence[FrameSentence]) -> list[tuple[bool, bool]]:
+        result = []
+        for parse, frame in self._frames(sentences):
+            nodes = parse.constituents if parse else {}
+            segments = {segment[:2] for segment in parse.segments(frame.target)} if parse else set()
+            spans = [(element.start, element.end) for element in frame.elements or []]
+            result += [(span in nodes or span in segments, span in segments) for span in spans]
+        return result
 
     def training_items(self, sentences: Sequence[FrameSentence]) -> tuple[list[Items], list[Items]]:
         """The sequences that identification and classification learn from."""
@@ -176,7 +183,9 @@ class PaperTagger(Tagger):
 
     def _make_stages(self) -> None:
         roles = {frame: sorted(own) for frame, own in self.inventory_.roles.items()}
-        limits.check_limit("roles in a frame", max(map(len, roles.values())), MOST_ROLES)
+        # The search keeps a state for every three roles in a row.
+        most = max(map(len, roles.values()))
+        limits.check_limit("roles in a frame", most, limits.PAPER_FRAME_ROLES)
         first, second = (
             tables.without(table, self.without)
             for table in (tables.IDENTIFICATION, tables.CLASSIFICATION)
@@ -193,7 +202,7 @@ class PaperTagger(Tagger):
         self.history_ = pd.DataFrame(rows, columns=["stage", "iteration", "loss"])
 
     def _parts(self) -> Parts:
-        inventory = asdict(self.inventory_) | {"relations": []}
+        inventory = asdict(replace(self.inventory_, relations=[]))
         stages = self.identifier_.parts("identifier") | self.classifier_.parts("classifier")
         return {"inventory": inventory, "losses": self._losses, **stages}
 

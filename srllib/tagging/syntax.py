@@ -5,16 +5,19 @@ import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import union_categoricals
 
 from srllib.cache import cached_each
 from srllib.files import checksum
 from srllib.tagging.encoder import encode_batch, encoder_files
 from srllib.tagging.spacy_parser import parse_batch, pipeline_version
+
+_AT_ONCE = 30_000
 
 
 @dataclass
@@ -64,25 +67,39 @@ def analyse(
         version = pipeline_version(model) if name == "spacy" else checksum(encoder_files(model))
         return cached_each(name, [model, version], items, work, (model,), batch=250, **cache)
 
-    parses = list(map(json.loads, each("spacy", parse_batch, list(texts), pipeline)))
-    words = [
-        [text[start:end].lower() for start, end in zip(*parse[:2], strict=True)]
-        for text, parse in zip(texts, parses, strict=True)
-    ]
-    first = np.cumsum([0, *map(len, words)])
-    start, end, head = (np.fromiter(chain(*(p[i] for p in parses)), np.int64) for i in range(3))
-    strings = {"word": _categorical(words)}
-    for i, name in enumerate(("lemma", "tag", "relation"), 3):
-        strings[name] = _categorical([parse[i] for parse in parses])
-    del parses
+    # A part at a time, since Python's lists and bytes take far more memory than the arrays.
+    parts = [texts[i : i + _AT_ONCE] for i in range(0, len(texts), _AT_ONCE)] or [[]]
+    sizes, numbers, columns = [0], [], []
+    for part in parts:
+        parses = list(map(json.loads, each("spacy", parse_batch, list(part), pipeline)))
+        sizes += [len(parse[0]) for parse in parses]
+        numbers.append([np.fromiter(chain(*(p[i] for p in parses)), np.int64) for i in range(3)])
+        words = [
+            [text[start:end].lower() for start, end in zip(*parse[:2], strict=True)]
+            for text, parse in zip(part, parses, strict=True)
+        ]
+        columns.append(
+            [_categorical(own) for own in [words, *([p[i] for p in parses] for i in (3, 4, 5))]]
+        )
+    first = np.cumsum(sizes)
+    start, end, head = map(np.concatenate, zip(*numbers, strict=True))
+    head += np.repeat(first[:-1], sizes[1:])
+    joined = (union_categoricals(own) for own in zip(*columns, strict=True))
+    strings = dict(zip(("word", "lemma", "tag", "relation"), joined, strict=True))
     vectors = np.zeros((len(start), 0), np.int8)
-    if encoder and len(start):
-        blobs = each("encoder", encode_batch, list(map(json.dumps, words)), encoder)
-        vectors = np.frombuffer(bytearray().join(blobs), np.int8).reshape(len(start), -1)
-    head += np.repeat(first[:-1], np.diff(first))
+    for i in range(0, len(texts) if encoder and len(start) else 0, _AT_ONCE):
+        ends = first[i : i + _AT_ONCE + 1]
+        flat = strings["word"][ends[0] : ends[-1]].tolist()
+        items = [json.dumps(flat[a:b]) for a, b in pairwise(ends - ends[0])]
+        values = np.frombuffer(
+            b"".join(each("encoder", encode_batch, items, f"{encoder}")), np.int8
+        )
+        if flat and not vectors.size:
+            vectors = np.empty((len(start), len(values) // len(flat)), np.int8)
+        vectors[ends[0] : ends[-1]] = values.reshape(len(flat), vectors.shape[1])
     return Tokens(first, start, end, head, strings, vectors)
 
 
 def _categorical(sentences: list[list[str]]) -> pd.Categorical:
     codes, values = pd.factorize(np.array(list(chain(*sentences)), object))
-    return pd.Categorical.from_codes(codes, pd.Index(values, dtype=object))
+    return pd.Categorical.from_codes(codes, pd.Index(values, dtype="str"))

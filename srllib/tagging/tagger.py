@@ -38,6 +38,10 @@ class Tagger(Model):
     def explain(self, sentence: FrameSentence, frame: Frame, element: Element) -> pd.DataFrame:
         """Each feature of a labelled element, with the weight that it gives to the role."""
 
+    @abstractmethod
+    def reachable(self, sentences: Sequence[FrameSentence]) -> list[tuple[bool, bool]]:
+        """For each element: does the parse offer its span, and does that reach the classifier?"""
+
     def fit(self, data: Split | Sequence[FrameSentence]) -> Self:
         """Learn from a split of FrameNet, or from sentences with frames of your own."""
         if not isinstance(data, Split):

@@ -22,7 +22,8 @@ class UnitIndex:
         self.units = [(f, lu) for f in inventory.roles for lu in inventory.units.get(f) or [""]]
         self.number = {unit: n for n, unit in enumerate(self.units)}
         self.spellings = [(f"{phrase}", int(n)) for phrase, n in spellings]
-        self.by_name, self.by_phrase = defaultdict(list), defaultdict(list)
+        self.by_name: dict[str, list[int]] = defaultdict(list)
+        self.by_phrase: dict[str, list[int]] = defaultdict(list)
         for n, (_, lu) in enumerate(self.units):
             self.by_name[lu].append(n)
         for phrase, n in [
@@ -44,7 +45,7 @@ class UnitIndex:
         ]
         heads = (text.tokens.head[first:last] - first).tolist()
         for start in range(len(forms)):
-            growing = [((start,), form) for form in forms[start]]
+            growing: list[tuple[tuple[int, ...], str]] = [((start,), form) for form in forms[start]]
             for tokens, phrase in growing:
                 if phrase in self.by_phrase:
                     yield tuple(first + token for token in tokens)

@@ -1,0 +1,33 @@
+# The full study, which `make publish` writes to reports/.
+# From an empty cache it takes about 75 minutes on two cores.
+title: Semantic role labelling, two papers reproduced and extended
+
+corpus: up-en
+more_corpora: [wsj-sample, up-de, up-es]
+# Used if $SRLLIB_DATA has it: see docs/formats.md.
+optional_corpora: [ewt/en_ewt-train.conllu.gz]
+iterations: 50
+restarts: 5
+
+splits: [senseval, fulltext]
+frames: []
+encoder: Xenova/all-MiniLM-L6-v2
+
+sweep:
+  corpus: [up-en, wsj-sample]
+  primary_roles: [0, 1, 2, 3]
+  start: [random]
+  seed: [0, 1, 2]
+
+notebooks:
+  00_start_here:
+    corpus: wsj-sample
+  01_data_prep:
+  02_training:
+  03_pr_ablation:
+  04_framenet_tagging:
+  05_error_analysis:
+  06_explore:
+  07_benchmarks:
+    scale: 1
+    repeats: 3

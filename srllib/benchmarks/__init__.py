@@ -1,0 +1,1 @@
+"""Timing srllib beside its peers, for `07_benchmarks`."""

@@ -1,0 +1,90 @@
+"""srllib's side of each benchmark. Each function sets up and warms up, and returns the work."""
+
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from srllib.benchmarks.timing import Work, empty_the_cache
+from srllib.corpus.corpus import Corpus
+from srllib.corpus.framenet import FrameNet
+from srllib.corpus.frames import FrameSentence
+from srllib.corpus.tokens import tokenize, treebank_words
+from srllib.induction.ordering import OrderingModel
+from srllib.maxent import trainers
+from srllib.maxent.loglinear import Problem
+from srllib.tagging.charniak import charniak_trees
+from srllib.tagging.default import tag
+from srllib.tagging.full import FullTagger
+
+Events = tuple[np.ndarray, np.ndarray, np.ndarray, list[list[int]]]
+
+VARIANCE = 0.5
+GIS_ITERATIONS = 5
+
+
+def em(corpus: Corpus, k: int, jobs: int, iterations: int) -> Work:
+    """A whole fit, from the corpus's tables."""
+    OrderingModel(primary_roles=k, iterations=1).fit(corpus)
+    model = OrderingModel(primary_roles=k, jobs=jobs, iterations=iterations)
+    return Work(lambda: model.fit(corpus).history_["objective"].iloc[-1])
+
+
+def maxent(events: Events, goal: float | None, jobs: int) -> Work:
+    """Training to convergence or, given a `goal`, only until the loss is that low."""
+
+    def train(iterations: int = 300) -> list[float]:
+        with Problem(*events, VARIANCE, jobs) as problem:
+            return trainers.lbfgs(problem, iterations)[1]
+
+    losses = train()
+    needed = sum(loss > goal for loss in losses) + 1 if goal else len(losses)
+    return Work(lambda: train(needed)[-1])
+
+
+def gis(events: Events) -> Work:
+    problem = Problem(*events, VARIANCE, jobs=1)
+    trainers.gis(problem, 1)
+    return Work(lambda: len(trainers.gis(problem, GIS_ITERATIONS, 0)[1]), 1 / GIS_ITERATIONS)
+
+
+def framenet(folder: Path, cached: bool) -> Work:
+    """The answer is the number of elements in annotated sets."""
+
+    def read() -> int:
+        if not cached:
+            empty_the_cache()
+        table = FrameNet(folder, jobs=1).to_pandas()
+        return int((table["annotated"] & (table["role"] != "")).sum())
+
+    read()
+    return Work(read)
+
+
+def parsing(texts: list[str], jobs: int) -> Work:
+    words = [treebank_words(text, tokenize(text)) for text in texts]
+
+    def parse(count: int = len(words)) -> int:
+        empty_the_cache()
+        return zlib.crc32("".join(charniak_trees(words[:count], 4, jobs)).encode())
+
+    parse(20 * jobs)
+    return Work(parse)
+
+
+def full_training(sentences: list[FrameSentence], pipeline: str, jobs: int) -> Work:
+    """Training the full tagger on sentences that are parsed already."""
+
+    def train(jobs: int = jobs) -> float:
+        tagger = FullTagger(pipeline=pipeline, encoder="none", jobs=jobs).fit(sentences)
+        return float(np.abs(tagger.elements_.labeller.weights.hashed).sum())
+
+    train(1)
+    return Work(train)
+
+
+def tagging(texts: list[str], tagger: Any) -> Work:
+    """From plain text to elements, sentence splitting included."""
+    tag(texts[:20], tagger)
+    return Work(lambda: len(tag(texts, tagger)))

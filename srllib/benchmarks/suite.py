@@ -1,0 +1,173 @@
+"""The rows of the benchmark table: their data, their two sides and their targets."""
+
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from srllib.benchmarks import our_sides as ours
+from srllib.benchmarks import peer_sides as peers
+from srllib.benchmarks.timing import Timing, Work, measure
+from srllib.corpus.corpus import Corpus
+from srllib.corpus.framenet import FrameNet, Split
+from srllib.corpus.loading import read_corpus
+from srllib.corpus.sources import nltk_package, present
+from srllib.induction.ordering import OrderingModel
+from srllib.maxent.loglinear import Problem
+from srllib.maxent.trainers import lbfgs
+from srllib.tagging.default import fitted
+from srllib.tagging.full import FullTagger
+from srllib.tagging.paper import PaperTagger
+
+SKELETONS = "ontonotes/wsj-skeletons.tar.xz"
+SKELETON_PREDICATES = 97_000
+ITERATIONS = 50
+# MaxEnt solvers are timed until their loss is within this share of the least possible.
+NEARNESS = 0.001
+GIS_EVENTS = 20_000
+
+Row = dict[str, Any]
+
+
+@dataclass
+class Suite:
+    """`scale` shrinks the data, for a quick check that the benchmarks run."""
+
+    scale: float
+    repeats: int
+    pipeline: str
+    encoder: str
+    sides: dict[str, Timing] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """The OntoNotes skeletons if the data folder has them, or a sample of their size."""
+        if self.scale == 1 and (found := present([SKELETONS])):
+            return read_corpus(*found)
+        model = OrderingModel(iterations=5).fit(read_corpus("wsj-sample"))
+        return model.sample(int(SKELETON_PREDICATES * self.scale), copies=1 + int(2 * self.scale))
+
+    @cached_property
+    def framenet(self) -> FrameNet:
+        return FrameNet()
+
+    def em(self) -> Iterator[Row]:
+        corpus = self.corpus
+        self._time("EM, K = 2", ours.em, corpus, 2, 1, ITERATIONS)
+        self._time("hmmlearn", peers.hmmlearn, corpus, ITERATIONS)
+        yield self._row("50 EM iterations", "hmmlearn", "EM, K = 2", least=40)
+        self._time("EM, K = 4", ours.em, corpus, 4, 1, ITERATIONS)
+        yield self._row("the same with K = 4", "EM, K = 4", "EM, K = 2", most=6)
+        self._time("EM, two cores", ours.em, corpus, 2, 2, ITERATIONS)
+        yield self._row("two cores: EM", "EM, K = 2", "EM, two cores", least=1.7, same=0)
+        model = OrderingModel().fit(corpus)
+        for name, copies in (("EM, sample", 1), ("EM, ten times the sample", 10)):
+            sample = model.sample(copies * len(corpus.predicates), copies=copies)
+            self._time(name, ours.em, sample, 2, 2, ITERATIONS)
+        yield self._row("ten times the data", "EM, ten times the sample", "EM, sample", most=12)
+
+    def maxent(self) -> Iterator[Row]:
+        train = self._part(self._senseval.train)
+        tagger = PaperTagger(iterations=1).fit(train)
+        events = tagger.identifier_.events(tagger.training_items(train)[0])
+        with Problem(*events, ours.VARIANCE) as problem:
+            goal = lbfgs(problem, 1000, 1e-8)[1][-1] * (1 + NEARNESS)
+        self._time("MaxEnt", ours.maxent, events, goal, 1)
+        timing = self._time("scikit-learn", peers.scikit_learn, events, goal)
+        name = f"scikit-learn ({timing.answer[1]})"
+        self.sides[name] = self.sides.pop("scikit-learn")._replace(answer=timing.answer[0])
+        yield self._row("MaxEnt identification", name, "MaxEnt", least=2, same=NEARNESS)
+        few = (*(column[:GIS_EVENTS] for column in events[:3]), events[3])
+        self._time("GIS", ours.gis, few)
+        self._time("NLTK's GIS", peers.nltk_gis, few)
+        yield self._row("one GIS iteration", "NLTK's GIS", "GIS", least=100)
+        yield self._two_cores("L-BFGS training", ours.maxent, events, None)
+        text = self._part(self.framenet.split("fulltext").train)
+        yield self._two_cores("full tagger's training", ours.full_training, text, self.pipeline)
+
+    def reading(self) -> Iterator[Row]:
+        source = nltk_package("corpora/framenet_v17")
+        with tempfile.TemporaryDirectory() as scratch:
+            # A copy, since NLTK refuses the hard links that conda installs.
+            folder = Path(scratch, "framenet")
+            parts = [sorted(source.glob(f"{part}/*.xml")) for part in ("lu", "fulltext")]
+            annotated = [file for files in parts for file in self._part(files)]
+            for file in [*source.glob("*.xml"), *source.glob("frame/*.xml"), *annotated]:
+                (folder / file.relative_to(source)).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, folder / file.relative_to(source))
+            self._time("NLTK's reader", peers.nltk_framenet, folder)
+            for name, least in (("first time", 3), ("cached", 50)):
+                side = f"FrameNet, {name}"
+                self._time(side, ours.framenet, folder, name == "cached")
+                yield self._row(f"reading {side}", "NLTK's reader", side, least=least, same=0.001)
+
+    def text(self) -> Iterator[Row]:
+        split = self.framenet.split("fulltext")
+        texts = [sentence.text for sentence in split.test]
+        exemplars = [sentence.text for sentence in self._senseval.test]
+        yield self._two_cores("parsing", ours.parsing, exemplars[: max(40, int(400 * self.scale))])
+        texts = self._part(texts)
+        self._time("spaCy", peers.spacy, texts, self.pipeline)
+        for encoder in dict.fromkeys(["none", self.encoder]):
+            name = "tagging" if encoder == "none" else "tagging with the encoder"
+            without = ["exemplars"] * (encoder == "none")
+            tagger = FullTagger(pipeline=self.pipeline, encoder=encoder, without=without)
+            self._time(name, ours.tagging, texts, fitted(tagger, split))
+            yield self._row(name, name, "spaCy", most=4 if encoder == "none" else 6)
+
+    def side_table(self) -> pd.DataFrame:
+        rows = [
+            (name, np.median(own), own.min(), own.max(), len(own), round(megabytes))
+            for name, (own, megabytes, _) in self.sides.items()
+        ]
+        return pd.DataFrame(
+            rows, columns=["side", "seconds", "least", "most", "repeats", "peak MB"]
+        )
+
+    @cached_property
+    def _senseval(self) -> Split:
+        return self.framenet.split("senseval", [] if self.scale > 0.1 else ["Attaching", "Theft"])
+
+    def _part(self, items: list[Any]) -> list[Any]:
+        return items[:: min(round(1 / self.scale), len(items) // 50 + 1)]
+
+    def _time(self, name: str, side: Callable[..., Work], *arguments: Any) -> Timing:
+        self.sides[name] = measure(side, arguments, self.repeats)
+        return self.sides[name]
+
+    def _two_cores(self, work: str, side: Callable[..., Work], *arguments: Any) -> Row:
+        names = f"{work}, one core", f"{work}, two cores"
+        for jobs, name in enumerate(names, 1):
+            self._time(name, side, *arguments, jobs)
+        return self._row(f"two cores: {work}", *names, least=1.7, same=0)
+
+    def _row(
+        self,
+        work: str,
+        over: str,
+        under: str,
+        least: float = 0,
+        most: float = np.inf,
+        same: float | None = None,
+    ) -> Row:
+        """The ratio of two sides' times. Their answers may differ by the share `same`."""
+        (a, _, first), (b, _, second) = self.sides[over], self.sides[under]
+        ratio = np.median(a) / np.median(b)
+        agree = None if same is None else abs(first - second) <= same * abs(second)
+        return {
+            "work": work,
+            "time of": over,
+            "over time of": under,
+            "ratio": ratio,
+            "low": a.min() / b.max(),
+            "high": a.max() / b.min(),
+            "target": f"at least {least:g}" if least else f"at most {most:g}",
+            "met": "yes" if least <= ratio <= most else "no",
+            "same answer": "other problems" if agree is None else "yes" if agree else "no",
+        }

@@ -1,0 +1,41 @@
+"""The sentences that the notebooks work through."""
+
+from pathlib import Path
+
+from srllib.corpus.corpus import Corpus
+from srllib.corpus.frames import Element, Frame, FrameSentence
+from srllib.corpus.loading import read_corpus
+
+# The example of Kwon, Fleischman and Hovy, from FrameNet (CC BY 3.0), with the tree that they draw.
+PAPER_SENTENCE = FrameSentence(
+    "He fastened the panel from an old radio to the headboard with sticky tape "
+    "and tied the driving wheel to Pete 's cardboard box with string",
+    [
+        Frame(
+            ((78, 82),),
+            "Attaching",
+            "tie.v",
+            [
+                Element(0, 2, "Agent"),
+                Element(83, 100, "Item"),
+                Element(101, 125, "Goal"),
+                Element(126, 137, "Connector"),
+            ],
+        )
+    ],
+    """(S (NP (PRP He))
+          (VP (VP (VBD fastened)
+                  (NP (NP (DT the) (NN panel)) (PP (IN from) (NP (DT an) (JJ old) (NN radio))))
+                  (PP (TO to) (NP (DT the) (NN headboard)))
+                  (PP (IN with) (NP (JJ sticky) (NN tape))))
+              (CC and)
+              (VP (VBD tied)
+                  (NP (DT the) (VBG driving) (NN wheel))
+                  (PP (TO to) (NP (NP (NNP Pete) (POS 's)) (NN cardboard) (NN box)))
+                  (PP (IN with) (NP (NN string))))))""",
+)
+
+
+def example_corpus() -> Corpus:
+    """One sentence of our own, and a passive one to show how the order of roles turns."""
+    return read_corpus(Path(__file__).with_name("example.txt"))

@@ -1,0 +1,63 @@
+"""Tables that describe the data."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from srllib.corpus.corpus import Corpus
+from srllib.corpus.framenet import Split
+from srllib.corpus.loading import read_corpus
+from srllib.corpus.sources import present
+from srllib.display import show
+from srllib.errors import as_list
+
+_UP = "Universal Propositions and Universal Dependencies"
+CREDITS = {
+    "wsj-sample": "Penn Treebank and PropBank (non-commercial sample)",
+    "up-en": f"{_UP}, PropBank (CDLA-Sharing 1.0)",
+    "up-de": f"{_UP}; projected roles (CDLA-Sharing 1.0)",
+    "up-es": f"{_UP}, AnCora; projected roles (CDLA-Sharing 1.0)",
+    "en_ewt-train.conllu.gz": "Universal Dependencies and PropBank (CC BY-SA 4.0)",
+    "wsj-skeletons.tar.xz": "OntoNotes and PropBank (CC BY-SA 4.0)",
+}
+
+
+def with_others(corpus: Corpus, more: Sequence[str], optional: Sequence[str]) -> list[Corpus]:
+    """A corpus, more by name or path, and those optional files that the data folder has."""
+    for name in as_list(optional):
+        if not present([name]):
+            show.finding(f"{name} is not in the data folder, and is left out.")
+    others = map(read_corpus, [*as_list(more), *present(as_list(optional))])
+    return [corpus, *(other for other in others if other.checksum != corpus.checksum)]
+
+
+def sizes(corpora: Sequence[Corpus]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "corpus": corpus.name,
+            "sentences": len(corpus.sentences),
+            "verbs": corpus.predicates["lemma"].nunique(),
+            "predicates": len(corpus.predicates),
+            "arguments": len(corpus),
+            "passive (%)": 100 * corpus.predicates["passive"].mean(),
+            "annotated by": CREDITS.get(corpus.name, "see its own documentation"),
+        }
+        for corpus in corpora
+    )
+
+
+def split_sizes(splits: Sequence[Split]) -> pd.DataFrame:
+    rows = []
+    for split in splits:
+        for part in ("train", "dev", "test", "exemplars"):
+            sentences = getattr(split, part)
+            if frames := [frame for sentence in sentences for frame in sentence.frames]:
+                counts = len({f.name for f in frames}), len(sentences), len(frames)
+                rows.append((split.name, part, *counts, sum(len(f.elements) for f in frames)))
+    columns = ["split", "part", "frames", "sentences", "targets", "elements"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def commonest(values: pd.Series, label: str, most: int = 12) -> pd.DataFrame:
+    counts = values.astype(str).value_counts().sort_index().nlargest(most)
+    return counts.rename_axis(label).rename("arguments").reset_index()

@@ -1,0 +1,119 @@
+"""Reading induced roles against gold ones, and reading a fitted model's tables."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+
+from srllib.bootstrap import Estimate, share
+from srllib.corpus.corpus import VOICES, Corpus
+from srllib.errors import check_choice
+from srllib.induction.em import EmInducer
+from srllib.induction.estimation import normalised
+from srllib.induction.experiments import frequency_bands
+from srllib.induction.kernels import STOP
+from srllib.induction.orderings import anchor_names, intervals, orderings
+
+CORE = r"A(?:RG)?[0-5A]"
+FEW = 3
+
+
+def mapped_roles(corpus: Corpus, roles: pd.DataFrame) -> pd.DataFrame:
+    """The arguments, each with the gold role that is commonest in its cluster (`mapped`)."""
+    table = corpus.to_pandas().assign(role=roles["role"].array).astype({"gold": str})
+    counts = table.groupby(["lemma", "role", "gold"]).size().sort_values(kind="stable")
+    best = counts.reset_index().groupby(["lemma", "role"])["gold"].last().rename("mapped")
+    table = table.join(best, on=["lemma", "role"])
+    bands = frequency_bands(corpus).reindex(table["lemma"]).array
+    return table.assign(wrong=table["gold"] != table["mapped"], occurrences=bands)
+
+
+def error_rates(mapped: pd.DataFrame, by: str, most: int = 12) -> pd.DataFrame:
+    """The percentage of arguments outside their cluster's majority, in the largest groups."""
+    table = mapped.groupby(by)["wrong"].agg(arguments="size", errors="sum")
+    table = table[table.index.isin(table.nlargest(most, "arguments").index)]
+    return table.assign(rate=100 * table["errors"] / table["arguments"]).reset_index()
+
+
+def confusions(mapped: pd.DataFrame, most: int = 10) -> pd.DataFrame:
+    """How often each common gold role is wrongly in a cluster of another."""
+    common = mapped["gold"].value_counts().sort_index().nlargest(most).index
+    wrong = mapped[mapped["wrong"] & mapped["gold"].isin(common) & mapped["mapped"].isin(common)]
+    return wrong.groupby(["gold", "mapped"]).size().rename("arguments").reset_index()
+
+
+def core_shares(mapped: pd.DataFrame) -> dict[tuple[str, str], Estimate]:
+    """The percentage of primary and secondary roles that map to core roles, counted two ways."""
+    result = {}
+    tables = {"clusters": mapped.drop_duplicates(["lemma", "role"]), "arguments": mapped}
+    for kind, (unit, table) in itertools.product(("primary", "secondary"), tables.items()):
+        own = table[table["role"].str.startswith(kind[0].upper())]
+        result[kind, unit] = share(own["mapped"].str.fullmatch(CORE), own["lemma"])
+    return result
+
+
+def interval_facts(corpus: Corpus) -> dict[str, Estimate]:
+    """With the gold core roles as anchors, the percentages that the paper's intuitions need."""
+    table = corpus.to_pandas().astype({"gold": str}).assign(frame=corpus.links["predicate"])
+    spans, modifiers, repeats = [], [], []
+    columns = (table[name].tolist() for name in ("frame", "lemma", "side", "gold"))
+    rows = zip(*columns, table["gold"].str.fullmatch(CORE).tolist(), strict=True)
+    for (_, verb), group in itertools.groupby(rows, lambda row: row[:2]):
+        own = list(group)
+        roles = [row[3:] for row in own]
+        roles.insert(sum(row[2] == "left" for row in own), ("PRED", True))
+        anchor, inside = "START", list[str]()
+        for role, is_anchor in [*roles, ("END", True)]:
+            if is_anchor:
+                spans.append((verb, not inside))
+                modifiers += [(verb, f"{anchor} {role}", modifier) for modifier in inside]
+                anchor, inside = role, []
+            else:
+                inside.append(role)
+        first_two = [role for role, is_core in roles if is_core and role[-1] in "01"]
+        repeats.append((verb, len(set(first_two)) < len(first_two)))
+    seen = pd.DataFrame(modifiers, columns=["verb", "interval", "role"])
+    flags = {
+        "empty": pd.DataFrame(spans).set_index(0)[1],
+        "repeats": pd.DataFrame(repeats).set_index(0)[1],
+        "few roles": _among_commonest(seen, "interval", "role"),
+        "few intervals": _among_commonest(seen, "role", "interval"),
+    }
+    return {name: share(own, own.index) for name, own in flags.items()}
+
+
+def _among_commonest(seen: pd.DataFrame, group: str, value: str) -> pd.Series:
+    counts = seen.groupby([group, value]).size()
+    rank = counts.groupby(group).rank(method="first", ascending=False).rename("rank")
+    return seen.join(rank, on=[group, value]).set_index("verb")["rank"] <= FEW
+
+
+def learned_tables(model: EmInducer, verb: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A verb's likeliest orderings in each voice, and its most used intervals."""
+    check_choice("verb", verb, model.verbs_)
+    k, row, names = model.primary_roles, model.verbs_.index(verb), anchor_names(model.primary_roles)
+    order, stop, secondary = (normalised(model.counts_[i][row] + model.prior_[i]) for i in range(3))
+    likeliest = [
+        (voice, " ".join(names[anchor] for anchor in orderings(k)[o]), chances[o])
+        for voice, chances in zip(VOICES, order, strict=True)
+        for o in _largest(chances, 4)
+    ]
+    uses = model.counts_.stop[row][:, 0].sum(axis=1)
+    used = [
+        (
+            " … ".join(names[anchor] for anchor in intervals(k)[i]),
+            uses[i],
+            stop[i, 0, STOP],
+            model.role_names[k + _largest(secondary[i], 1)[0]],
+        )
+        for i in _largest(uses, 6)
+    ]
+    return (
+        pd.DataFrame(likeliest, columns=["voice", "ordering", "probability"]),
+        pd.DataFrame(used, columns=["interval", "uses", "P(empty)", "likeliest secondary role"]),
+    )
+
+
+def _largest(values: np.ndarray, count: int) -> np.ndarray:
+    # Rounding keeps near ties in one order on every machine.
+    return np.argsort(-values.round(6), kind="stable")[:count]

@@ -1,0 +1,123 @@
+"""Checking a study's values, data and packages before its first notebook starts."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from srllib.corpus.framenet import SPLITS, FrameNet
+from srllib.corpus.layouts import FORMATS
+from srllib.corpus.loading import read_corpus
+from srllib.errors import SrllibError, check_choice, check_range, require
+from srllib.induction.experiments import grid_points, inducer_at
+from srllib.induction.models import INDUCERS
+from srllib.induction.ordering import OrderingModel
+from srllib.induction.vectors import vector_file
+from srllib.parallel import cores, run_tasks
+from srllib.tagging.encoder import encoder_files
+from srllib.tagging.spacy_parser import pipeline_version
+from srllib.workbook.study import Notebook, Study
+
+READING = ("format", "encoding", "verb_tags", "skip_bad")
+MOST_POINTS = 10_000
+
+Values = dict[str, Any]
+
+
+def check_study(study: Study, notebooks: list[Notebook]) -> dict[str, str]:
+    """Refuse a bad value. Return the checksums of the data that was read to find out."""
+    checksums: dict[str, str] = {}
+    done = set()
+    for checks in (_QUICK_CHECKS, _DATA_CHECKS):
+        for notebook in notebooks:
+            values = notebook.parameters
+            for name in (name for name in checks if name in values):
+                context = [
+                    values.get(other) for other in (name, *READING, "frames", "splits", "model")
+                ]
+                if (key := repr([checks is _QUICK_CHECKS, name, context])) in done:
+                    continue
+                done.add(key)
+                try:
+                    result = checks[name](values[name], values)
+                except SrllibError as error:
+                    error.problem = f"{name}: {error.problem}"
+                    line = notebook.lines.get(name)
+                    raise error.at(study.file, line) if line and not error.file else error from None
+                checksums |= result if checks is _DATA_CHECKS else {}
+    return checksums
+
+
+def _corpora(names: list[str], values: Values) -> dict[str, str]:
+    reading = {name: values[name] for name in READING if name in values}
+    return {name: read_corpus(name, **reading).checksum for name in names}
+
+
+def _corpus(name: str, values: Values) -> dict[str, str]:
+    if not name:
+        raise SrllibError("no corpus is named", advice="Give one with: -p corpus PATH")
+    return _corpora([name], values)
+
+
+def _framenet(source: str, values: Values) -> dict[str, str]:
+    framenet = FrameNet(source)
+    for split in values.get("splits", ["senseval"] if "frames" in values else []):
+        framenet.split(split, values.get("frames", []))
+    return {"framenet": framenet.checksum}
+
+
+def _sweep(grid: Values, values: Values) -> None:
+    check_range("the number of runs", math.prod(map(len, grid.values())), 1, MOST_POINTS)
+    for point in grid_points(grid):
+        inducer_at(point)
+
+
+def _splits(names: list[str], values: Values) -> None:
+    for name in names or [""]:
+        check_choice("split", name, SPLITS)
+
+
+def _tagger(name: str, values: Values) -> None:
+    check_choice("model", name, ("both", "paper", "full"))
+    if name != "full":
+        require("bllipparser", "charniak")
+
+
+def _pipeline(name: str, values: Values) -> None:
+    if values.get("model") != "paper":
+        require("spacy", "text")
+        pipeline_version(name)
+
+
+def _setting(name: str) -> Callable[[Any, Values], object]:
+    # The paper's Table 2 goes up to K = 4.
+    others: Values = {"primary_roles": 4} if name == "roles" else {}
+    return lambda value, values: OrderingModel(**others, **{name: value})
+
+
+def _within(low: float, high: float = math.inf) -> Callable[[Any, Values], object]:
+    return lambda value, values: check_range("the value", value, low, high)
+
+
+_QUICK_CHECKS: dict[str, Callable[[Any, Values], Any]] = {
+    **{name: _setting(name) for name in ("roles", "primary_roles", "prior", "seed")},
+    **dict.fromkeys(["iterations", "restarts", "repeats"], _within(1)),
+    "scale": _within(0.001, 1),
+    "format": lambda name, _: check_choice("format", name or FORMATS[0], FORMATS),
+    "inducer": lambda name, _: check_choice("model", name, INDUCERS),
+    "jobs": lambda jobs, _: cores(jobs),
+    "vectors": lambda path, _: path and vector_file(path),
+    "sweep": _sweep,
+    "splits": _splits,
+    "model": _tagger,
+    "pipeline": _pipeline,
+    "encoder": lambda name, own: (
+        name == "none" or own.get("model") == "paper" or encoder_files(name)
+    ),
+    "scheduler": lambda address, _: address and list(run_tasks(abs, [], scheduler=address)),
+}
+_DATA_CHECKS: dict[str, Callable[[Any, Values], Any]] = {
+    "corpus": _corpus,
+    "more_corpora": lambda names, _: _corpora(names, {}),
+    "sweep": lambda grid, values: _corpora(grid.get("corpus", []), values),
+    "framenet": _framenet,
+}
