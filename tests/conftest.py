@@ -1,6 +1,10 @@
 from pathlib import Path
 
 import pytest
+import samples
+
+import srllib
+from srllib.cli import main
 
 
 @pytest.fixture
@@ -17,3 +21,54 @@ def shared_data(monkeypatch):
         pytest.skip("the extra corpora in ../shared/data are absent")
     monkeypatch.setenv("SRLLIB_DATA", str(folder))
     return folder
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write a file in the test's folder, and return its path."""
+
+    def write(content, name="corpus.txt"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command, and return (exit status, output, errors)."""
+
+    def cli(*arguments):
+        status = main(list(map(str, arguments)))
+        return (status, *capsys.readouterr())
+
+    return cli
+
+
+@pytest.fixture(scope="session")
+def wsj():
+    return srllib.read_corpus("wsj-sample")
+
+
+@pytest.fixture(scope="session")
+def framenet():
+    return srllib.FrameNet()
+
+
+@pytest.fixture(scope="session")
+def small_corpus(tmp_path_factory):
+    path = tmp_path_factory.mktemp("corpus") / "small.conllu"
+    path.write_text(samples.written(list(samples.clauses(0, 200)), "up-en"))
+    return srllib.read_corpus(path)
+
+
+@pytest.fixture(scope="session")
+def paper_tagger():
+    return srllib.PaperTagger().fit(list(samples.cooking(0, 60)))
+
+
+@pytest.fixture(scope="session")
+def full_tagger():
+    return srllib.FullTagger(encoder="none").fit(list(samples.cooking(0, 60)))

@@ -44,7 +44,7 @@ class Claim:
         if self.near is not None:
             figure, margin = self.near
             return f"within {margin:g} of {figure:g}", low - margin <= figure <= high + margin
-        return "needs the paper's corpus", None
+        return "–", None
 
     @property
     def verdict(self) -> str:

@@ -58,7 +58,7 @@ def table_claims(
         Claim(
             INDUCTION,
             f"{name}, {row}: F1",
-            f"{f1:g}",
+            f"{f1}",
             results.f1(row),
             results.corpus.name,
             near=(f1, 0.5) if same else None,
@@ -92,14 +92,14 @@ def tagging_table(trials: dict[str, Trial], rows: dict[str, tuple[str, str]]) ->
 def tagging_claims(trial: Trial) -> list[Claim]:
     """Whether our build of the paper's tagger reaches the paper's figures."""
     return [
-        tagging_claim(trial, f"F1 in {row}", f"{f1:g}", trial.f1(row), reaches=f1)
+        tagging_claim(trial, f"F1 in {row}", f"{f1}", trial.f1(row), reaches=f1)
         for row, pair in SENSEVAL["the paper"].items()
         for f1 in [round(_f1(*pair), 1)]
     ]
 
 
 def tagging_claim(trial: Trial, text: str, published: str, ours: Estimate, **test: float) -> Claim:
-    corpus = f"{trial.split.name} {trial.part}, {len(trial.split.inventory.roles):,} frames"
+    corpus = f"{trial.split.name} {trial.part}"
     return Claim(TAGGING, text, published, ours, corpus, **test)  # type: ignore[arg-type]
 
 

@@ -19,6 +19,10 @@ Template = tuple[str, ...]
 
 _STEPS = [1, 2, 3, 4, 6, 9, 14, 22]
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+_VALUE_NAMES = {
+    "side": ("before", "around", "after", "on"),
+    "voice": ("active", "participle", "passive", "passive"),
+}
 _WORD_CLASSES = {"VB": "v", "MD": "v", "JJ": "a", "RB": "adv", "IN": "prep", "CD": "num"}
 _CORE_RELATIONS = (
     "nsubj nsubjpass csubj expl dobj dative ccomp xcomp attr acomp oprd agent prt poss"
@@ -161,14 +165,22 @@ class Atoms(dict[str, np.ndarray]):
         return np.column_stack([self[place] for place in places])
 
     def shown(self, atom: str) -> str:
-        """The first row's value as a reader knows it; empty for a hash of several things."""
+        """The first row's value as a reader knows it; empty if it is a hash of several things."""
         place, _, last = atom.rpartition(".")
-        if last in self.text.tokens.strings:
-            token = self[place][0]
-            return self.text.string(last, token) if token >= 0 else "none"
-        if atom == "side":
-            return ("before", "around", "after", "on")[self[atom][0]]
-        return ""
+        if last in self.text.tokens.strings or last == "class":
+            token, column = self[place][0], last.replace("class", "tag")
+            return self.text.string(column, token) if token >= 0 else "none"
+        if last in _VALUE_NAMES:
+            return _VALUE_NAMES[last][self[atom][0]]
+        if not last.endswith("path"):
+            return ""
+        sides: list[list[str]] = []
+        for token in self["head"][0], self["target"][0]:
+            sides.append([])
+            while token != self["common"][0] and token != self.text.trees.head[token]:
+                sides[-1].append(self.text.string("relation", token))
+                token = self.text.trees.head[token]
+        return " ".join([*(f"↑{up}" for up in sides[0]), *(f"↓{down}" for down in sides[1][::-1])])
 
 
 def span_atoms(text: Text, targets: np.ndarray, start: np.ndarray, end: np.ndarray) -> Atoms:

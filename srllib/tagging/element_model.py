@@ -124,23 +124,22 @@ class ElementModel:
             yield [(roles[r], p) for _, r, p in sorted(chosen)]
 
     def explain(self, text: Text, instance: Instance) -> pd.DataFrame:
-        """What each template and vector adds to the score of the instance's one span and role."""
+        """What each feature adds to the role of the instance's one span, above the mean role."""
         ((start, end, role),) = instance.spans
         rows = np.array([[0, start, end]], np.int64)
-        chances = self._chances_of(text, [instance], rows)
-        groups, atoms = (
-            self._groups(text, [instance], rows, chances),
-            _atoms(text, [instance], rows),
+        groups = self._groups(text, [instance], rows, self._chances_of(text, [instance], rows))
+        weights = np.array(
+            [self.labeller.contributions(groups, text.vectors, n) for n in groups.labels]
         )
-        label = groups.labels[self._roles[instance.frame].index(f"{role}")]
-        shown = [[a for a in template if a != "likelihood"] for template in ROLES]
+        atoms = _atoms(text, [instance], rows)
         table = {
             "feature": [*map(" + ".join, ROLES), *(f"vector of {place}" for place in ROLE_SLOTS)],
-            "value": [", ".join(filter(None, map(atoms.shown, template))) for template in shown]
+            "value": [", ".join(filter(None, map(atoms.shown, template))) for template in ROLES]
             + [atoms.shown(f"{place}.word") for place in ROLE_SLOTS],
-            "weight": self.labeller.contributions(groups, text.vectors, label),
+            "weight": weights[self._roles[instance.frame].index(f"{role}")] - weights.mean(axis=0),
         }
-        return pd.DataFrame(table).sort_values("weight", ascending=False, ignore_index=True)
+        shown = pd.DataFrame(table).head(len(ROLES) + len(ROLE_SLOTS) * bool(text.vectors.size))
+        return shown.sort_values("weight", ascending=False, kind="stable", ignore_index=True)
 
     def candidates(self, text: Text, instances: Sequence[Instance]) -> np.ndarray:
         """Rows of (instance, first token, end token), before pruning."""

@@ -1,0 +1,76 @@
+import json
+import random
+
+import pytest
+from samples import cooking
+
+from srllib import SrllibError, read_frames, write_frames
+from srllib.corpus.jsonl import json_line, senseval_lines
+
+LINE = {
+    "text": "Zoë tied\u2028it",
+    "id": 12,
+    "frames": [
+        {
+            "frame": "Attaching",
+            "target": [[4, 8]],
+            "note": None,
+            "elements": [{"role": "Agent", "start": 0, "end": 3, "text": "Zoë", "by": ["me"]}],
+        }
+    ],
+}
+GOOD = json.dumps(LINE)
+
+
+def test_what_is_written_is_read_back(tmp_path):
+    sentences = list(cooking(3, 30))
+    write_frames(sentences, tmp_path / "out.jsonl.gz")
+    assert read_frames(tmp_path / "out.jsonl.gz") == sentences
+
+
+def test_unknown_keys_are_kept_however_the_file_is_saved(write):
+    (sentence,) = read_frames(write(f"\ufeff\r\n{json.dumps(LINE, ensure_ascii=False)}\t\r\n  "))
+    (line,) = json_line(sentence).splitlines()
+    assert json.loads(line) == LINE
+    assert list(senseval_lines(sentence, 1)) == ["Attaching.12 Agent (0,2)\n"]
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        (GOOD[:-3], "broken JSON"),
+        ("[" * 100_000, "broken JSON"),
+        ("[1]", "must be an object"),
+        ('{"sentence": "a"}', "key is missing: 'text'"),
+        (GOOD.replace("[4, 8]", "[4, 80]"), "outside the text"),
+        (GOOD.replace("[[4, 8]]", "[4, 8]"), "not a target"),
+        (GOOD.replace('"end": 3', '"end": 2'), "don't hold its text"),
+        (GOOD.replace('"start": 0', '"start": true'), "must be a number"),
+        ('{"text": "a b", "tree": "(S (X a) (X c))"}', "not in the text: 'c'"),
+        ('{"text": "a b", "tree": "(S (X a) (X b)"}', "unclosed"),
+        ('{"text": "\\ud83d"}', "surrogate"),
+        (json.dumps({"text": "a " * 2001}), "past the limit"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_line_is_placed_or_counted(bad, cause, write, caplog):
+    path = write(f"{GOOD}\n{bad}\n{GOOD}\n")
+    with pytest.raises(SrllibError, match=cause) as caught:
+        read_frames(path)
+    assert caught.value.line == 2
+    assert len(read_frames(path, skip_bad=True)) == 2
+    assert "Left out 1 bad" in caplog.text
+
+
+def test_mutations_give_sentences_or_our_error(write):
+    rng, refused = random.Random(0), 0
+    for _ in range(300):
+        pieces = GOOD.replace(",", " ,").replace("]", " ]").replace("}", " }").split(" ")
+        pieces[rng.randrange(len(pieces))] = rng.choice(
+            ["null", "[]", "{}", "-1", "1e999", '""', "NaN"]
+        )
+        try:
+            json_line(*read_frames(write(" ".join(pieces))))
+        except SrllibError:
+            refused += 1
+    assert 0 < refused < 300

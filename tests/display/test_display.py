@@ -1,0 +1,76 @@
+import lxml.html
+import pandas as pd
+import pytest
+from samples import clauses, written
+
+import srllib
+from srllib import Element, Frame, FrameSentence
+from srllib.bootstrap import Estimate, share
+from srllib.corpus.sentence_list import SentenceList
+from srllib.display.claims import FAILS, HOLDS, UNTESTED, Claim
+from srllib.display.explorers import SentenceExplorer, VerbExplorer
+from srllib.induction.analysis import interval_facts, mapped_roles
+
+HOSTILE = "<script>$x$*a*</script>"
+
+
+@pytest.mark.parametrize(
+    ("test", "verdict"),
+    [
+        ({"above": 0}, HOLDS),
+        ({"above": 1.5}, FAILS),
+        ({"below": 2.5}, FAILS),
+        ({"below": 4}, HOLDS),
+        ({"reaches": 2.9}, HOLDS),
+        ({"reaches": 3.1}, FAILS),
+        ({"near": (3.4, 0.5)}, HOLDS),
+        ({"near": (0.4, 0.5)}, FAILS),
+        ({}, UNTESTED),
+    ],
+)
+def test_verdicts_follow_the_interval(test, verdict):
+    assert Claim("paper", "claim", "1", Estimate(2, 1, 3), "corpus", **test).verdict == verdict
+
+
+def test_the_bootstrap_agrees_with_the_normal_interval():
+    flags = pd.Series([True] * 300 + [False] * 700)
+    margin = 196 * (0.3 * 0.7 / 1000) ** 0.5
+    assert share(flags, flags.index) == pytest.approx((30, 30 - margin, 30 + margin), abs=0.4)
+
+
+def test_text_stays_text(write, empty_cache):
+    frame = Frame(((0, 3),), HOSTILE, None, [Element(3, 12, HOSTILE)])
+    corpus = srllib.read_corpus(write(written(list(clauses(0, 9)), "up").replace("today", HOSTILE)))
+    lexicon = srllib.RelationBaseline().fit(corpus).lexicon(corpus)
+    for view in (SentenceList([FrameSentence(HOSTILE, [frame])]), lexicon):
+        page = lxml.html.fromstring(view._repr_html_())
+        assert HOSTILE in page.text_content()
+        assert not page.findall(".//script") and "$x$" not in view._repr_html_()
+
+
+def test_errors_are_what_purity_misses(wsj):
+    roles = srllib.RelationBaseline().fit(wsj).predict(wsj)
+    errors = 100 * mapped_roles(wsj, roles)["wrong"].mean()
+    assert errors == pytest.approx(100 - srllib.score_roles(wsj, roles)["purity"])
+
+
+def test_interval_facts(small_corpus):
+    sentences = list(clauses(0, 200))
+    timed = sum(rows[-1][6] == "AM-TMP" for rows in sentences)
+    intervals = sum(len(rows) + 1 for rows in sentences) - timed
+    facts = interval_facts(small_corpus)
+    assert facts["empty"].value == pytest.approx(100 - 100 * timed / intervals)
+    assert facts["repeats"].value == 0
+
+
+def test_the_widgets_follow_their_controls(small_corpus, full_tagger):
+    explorer = VerbExplorer([str(small_corpus.origin["files"][0].path)], {})
+    _, _, k, verb, output = explorer.widget("sell").children
+    assert "<h4>sell</h4>" in output.value
+    k.value, verb.value = 1, "eat"
+    assert "K = 1" in output.value and "<h4>eat</h4>" in output.value
+
+    text, element, output = SentenceExplorer(full_tagger).widget("Nothing.").children
+    assert element.options == ()
+    text.value = "He painted the wall."
+    assert element.value == "Decorating: Painter = He" and "weight" in output.value

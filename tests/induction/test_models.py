@@ -1,0 +1,167 @@
+import functools
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from samples import clauses, written
+from enumeration import events
+
+import srllib
+from srllib import OrderingModel, RelationBaseline, SharedModel, SplitMerge, SrllibError
+from srllib.induction.analysis import learned_tables
+
+assert_same = functools.partial(pd.testing.assert_frame_equal, check_exact=True)
+MODELS = [
+    RelationBaseline(),
+    SplitMerge(),
+    OrderingModel(iterations=3),
+    OrderingModel(iterations=2, features="deprel,head,vector", start="random", primary_roles=1),
+    SharedModel(iterations=3),
+]
+every_model = pytest.mark.parametrize("model", MODELS, ids=lambda model: model.kind)
+
+
+@every_model
+def test_gold_roles_change_nothing(model, wsj):
+    blind = replace(wsj, gold=pd.Series(pd.Categorical(["ARG"] * len(wsj))))
+    assert_same(replace(model).fit(wsj).predict(wsj), replace(model).fit(blind).predict(blind))
+
+
+@every_model
+def test_a_loaded_model_predicts_as_before(model, small_corpus, wsj, tmp_path):
+    model = replace(model).fit(small_corpus)
+    model.save(tmp_path / "model")
+    for corpus in (small_corpus, wsj):  # the second is all unseen verbs and values
+        roles = srllib.load_inducer(tmp_path / "model").predict(corpus)
+        assert_same(roles, model.predict(corpus))
+        assert roles["probability"].between(0, 1).all()
+
+
+@pytest.mark.parametrize("model", [OrderingModel, SharedModel])
+def test_threads_change_nothing(model, wsj):
+    one, two = (model(iterations=3, jobs=jobs).fit(wsj) for jobs in (1, 3))
+    assert_same(one.predict(wsj), two.predict(wsj))
+    assert_same(one.history_, two.history_)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"primary_roles": 0},
+        {"primary_roles": 4},
+        {"prior": 0},
+        {"start": "random"},
+        {"features": "deprel,head"},
+        {"features": "pos,vector"},
+    ],
+    ids=str,
+)
+def test_the_objective_never_falls(settings, wsj):
+    objective = OrderingModel(iterations=6, **settings).fit(wsj).history_["objective"]
+    assert len(objective) == 6
+    assert (np.diff(objective) > 0).all()
+
+
+def test_only_a_random_start_depends_on_the_seed(small_corpus):
+    def objective(**settings):
+        return OrderingModel(iterations=1, **settings).fit(small_corpus).history_["objective"][1]
+
+    assert objective(seed=1) == objective(seed=2)
+    assert objective(start="random", seed=1) == objective(start="random", seed=1)
+    assert objective(start="random", seed=1) != objective(start="random", seed=2)
+
+
+def test_parameters_are_recovered_from_a_sample(small_corpus):
+    truth = OrderingModel(roles=3, iterations=10, prior=0.01).fit(small_corpus)
+    sample = truth.sample(20_000, seed=1)
+    learned = OrderingModel(roles=3, iterations=10, prior=0.01).fit(sample)
+    assert srllib.score_roles(sample, learned.predict(sample))["f1"] > 99
+    for verb in truth.verbs_:
+        ours, theirs = (learned_tables(model, verb)[0].head(2) for model in (learned, truth))
+        assert list(ours["ordering"]) == list(theirs["ordering"]) == ["P1 PRED P2", "P1 PRED"]
+        np.testing.assert_allclose(ours["probability"], theirs["probability"], atol=0.02)
+
+
+@pytest.mark.parametrize("model", [OrderingModel, SharedModel])
+def test_inference_on_a_corpus_equals_enumeration(model, write, empty_cache):
+    corpus = srllib.read_corpus(write(written(list(clauses(5, 15)), "up-en")))
+    model = model(roles=4, iterations=2).fit(corpus)
+    seen = model._observe(corpus, *model._describe(corpus))
+    likelihoods, posteriors = model.log_likelihood(corpus), model.predict_proba(corpus).to_numpy()
+    for batch, theta in model._infer(corpus, lambda batch, theta: theta):
+        for predicate in batch.predicates:
+            own = np.flatnonzero(seen.predicate[batch.arguments] == predicate)
+            types = batch.frames.types[batch.slot_of[own]]
+            verb = batch.type_verb[types[0]]
+            tables = theta._replace(**{n: getattr(theta, n)[verb:] for n in theta._fields[:3]})
+            marginals = np.zeros((len(own), 4))
+            for roles in itertools.product(range(4), repeat=len(own)):
+                if draws := events(roles, 1, types, 0, 2):
+                    chance = np.prod([getattr(tables, table)[at] for table, at in draws])
+                    marginals[range(len(own)), roles] += chance
+            total = marginals[0].sum()
+            assert likelihoods[predicate] == pytest.approx(np.log(total))
+            np.testing.assert_allclose(
+                posteriors[batch.arguments[own]], marginals / total, atol=1e-9
+            )
+
+
+def test_a_primary_role_never_repeats(wsj):
+    roles = OrderingModel(iterations=2).fit(wsj).predict(wsj).assign(frame=wsj.links["predicate"])
+    primary = roles[roles["role"].isin(["P1", "P2"])]
+    assert len(primary) > 10_000
+    assert not primary.duplicated(["frame", "role"]).any()
+
+
+def test_the_shared_model_beats_its_rivals_and_its_start(wsj):
+    def f1(model):
+        return srllib.score_roles(wsj, model.fit(wsj).predict(wsj))["f1"]
+
+    shared = f1(SharedModel())
+    assert shared > f1(RelationBaseline()) + 6
+    assert shared > f1(SharedModel(iterations=0)) + 1
+
+
+def test_rules_can_be_replaced(small_corpus, write):
+    model = SharedModel(rules=write("# mine\nside=left -> before\n-> after\n"), iterations=0)
+    roles = model.fit(small_corpus).predict(small_corpus)["role"]
+    assert list(roles == "before") == list(small_corpus.arguments["side"] == "left")
+    with pytest.raises(SrllibError, match="line 1.*'side'"):
+        SharedModel(rules=write("sied=left -> before\n")).fit(small_corpus)
+
+
+def test_the_lexicon(small_corpus):
+    lexicon = SharedModel().fit(small_corpus).lexicon(small_corpus)
+    table = lexicon["sell"].to_pandas().set_index("role")
+    assert table.loc["agent", "relations"] == "nsubj"
+    assert table["arguments"].sum() == (small_corpus.arguments["lemma"] == "sell").sum()
+    assert lexicon["sell"].orderings()["ordering"][0] == "agent PRED patient"
+    assert "cooks" not in lexicon.view(words=False).content
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"primary_roles": 7}, {"roles": 2}, {"roles": 10**9}, {"prior": -1}, {"features": "x"}],
+)
+def test_bad_settings(settings):
+    with pytest.raises(SrllibError):
+        OrderingModel(**settings)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "scores"),
+    [
+        ("up-en", 12_447, [81.55, 79.16, 80.33]),
+        ("up-de", 6_050, [84.33, 87.29, 85.78]),
+        ("up-es", 18_432, [80.35, 81.98, 81.16]),
+        ("ewt/en_ewt-train.conllu.gz", 53_161, [78.20, 77.09, 77.64]),
+    ],
+)
+def test_the_baseline_has_the_known_figures(name, arguments, scores, shared_data):
+    corpus = srllib.read_corpus(shared_data / name if "/" in name else name)
+    assert len(corpus) == arguments
+    ours = srllib.score_roles(corpus, RelationBaseline().fit(corpus).predict(corpus))
+    assert list(ours) == pytest.approx(scores, abs=0.005)

@@ -1,0 +1,69 @@
+import random
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from srllib import SrllibError, score_roles
+from srllib.induction.experiments import sweep
+from srllib.induction.scoring import f1_estimate, overlaps
+from srllib.induction.split_merge import merge
+from srllib.induction.vectors import read_vectors
+
+
+def test_scores_equal_a_direct_count(small_corpus):
+    rng = random.Random(0)
+    roles = [rng.choice([gold, gold, "x", "y"]) for gold in small_corpus.gold]
+    triples = Counter(zip(small_corpus.arguments["lemma"], roles, small_corpus.gold, strict=True))
+
+    def measure(side):
+        best = Counter()
+        for key, count in triples.items():
+            best[key[0], key[side]] = max(best[key[0], key[side]], count)
+        return 100 * best.total() / len(roles)
+
+    table = pd.DataFrame({"role": roles})
+    purity, collocation = measure(1), measure(2)
+    f1 = 2 / (1 / purity + 1 / collocation)
+    assert list(score_roles(small_corpus, table)) == pytest.approx([purity, collocation, f1])
+    verbs = score_roles(small_corpus, table, by_verb=True)
+    assert np.average(verbs["purity"], weights=verbs["arguments"]) == pytest.approx(purity)
+    counts = overlaps(small_corpus, table)
+    assert f1_estimate(counts).low < f1 < f1_estimate(counts).high
+    assert f1_estimate(counts, counts) == (0, 0, 0)
+
+
+def test_split_merge_joins_like_words_unless_they_share_clauses():
+    words = np.array([[4, 0], [3, 0], [0, 2], [2, 0]])
+    tags, sizes = words.sum(axis=1, keepdims=True), words.sum(axis=1)
+    clauses = np.array([[1, 1, 1, 1, 0, 0, 0], [0, 0, 0, 0, 1, 1, 1], [0] * 5 + [1, 1], [0] * 7])
+    products = np.array([counts @ counts.T for counts in (words, tags, clauses)], float)
+    products[2, 3, :2] = products[2, :2, 3] = 3  # the last always stands beside the first two
+    assert list(merge(sizes, products)) == [0, 0, 1, 2]
+
+
+def test_text_and_binary_vectors_agree(write, empty_cache):
+    vectors = dict(
+        zip(["a", "b", "né", "#"], np.random.default_rng(0).random((4, 3), "f"), strict=True)
+    )
+    text = "4 3\r\n" + "".join(f"{w} {' '.join(map(str, v))} \r\n" for w, v in vectors.items())
+    binary = b"4 3\n" + b"".join(
+        w.encode() + b" " + v.tobytes() + b"\n" for w, v in vectors.items()
+    )
+    first, second = read_vectors(write(text, "text")), read_vectors(write(binary, "binary"))
+    assert first.words == second.words == list(vectors)
+    np.testing.assert_array_equal(first.matrix, second.matrix)
+    with pytest.raises(SrllibError, match="cut"):
+        read_vectors(write(binary[:-9]))
+
+
+def test_a_sweep_has_a_row_for_each_point_and_resumes(small_corpus, empty_cache):
+    path = str(small_corpus.origin["files"][0].path)
+    grid = {"corpus": [path], "primary_roles": [0, 1], "iterations": [2]}
+    first = sweep(grid, {})
+    done = {file: file.stat().st_mtime_ns for file in (empty_cache / "fits").iterdir()}
+    larger = sweep(grid | {"primary_roles": [0, 1, 2]}, {})
+    pd.testing.assert_frame_equal(larger[:2], first)
+    assert len(list((empty_cache / "fits").iterdir())) == len(done) + 1
+    assert all(file.stat().st_mtime_ns == time for file, time in done.items())

@@ -1,0 +1,75 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from srllib.maxent import span_kernels
+from srllib.maxent.span_model import SpanModel, make_groups
+
+START, END = np.array([[2, 2, 3, 4, 6], [3, 5, 5, 7, 7]], np.int32)
+KEYS = np.array([[0, 2], [1, 2], [3, -1]])
+
+
+def labellings(scores):
+    """Each labelling without overlap, with its weight. Label -1 is none."""
+    for labels in itertools.product(range(-1, scores.shape[1]), repeat=len(START)):
+        rows = [row for row, label in enumerate(labels) if label >= 0]
+        if all(END[a] <= START[b] for a, b in itertools.pairwise(rows)):
+            yield labels, np.exp(sum(scores[row, labels[row]] for row in rows))
+
+
+@pytest.fixture
+def example():
+    rng = np.random.default_rng(0)
+    features, slots = rng.integers(1, 2**32, (5, 3)), rng.integers(-1, 4, (5, 2))
+    gold = np.array([1, -1, 2, -1, -1])
+    groups = make_groups(np.zeros(5), [[0, 1, 2]], features, slots, spans=(START, END), gold=gold)
+    model = SpanModel(KEYS, np.array([4, 2, 4, 0]), 6)
+    for array in model.weights[2:]:
+        array[:] = rng.normal(0, 0.3, len(array))
+    return model, groups, rng.integers(-2, 3, (4, 2)).astype(np.int8)
+
+
+def test_marginals_equal_enumeration():
+    scores = np.random.default_rng(1).normal(size=(5, 2))
+    wanted, total = np.zeros((5, 3)), 0
+    for labels, weight in labellings(scores):
+        wanted[range(5), labels] += weight
+        total += weight
+    np.testing.assert_allclose(span_kernels.marginals(START, END, scores), wanted[:, :2] / total)
+
+
+def test_a_step_follows_the_numerical_gradient(example):
+    model, groups, vectors = example
+
+    def loss():
+        weights = dict(labellings(model.scores(groups, vectors)[0]))
+        return np.log(sum(weights.values()) / weights[tuple(groups.gold)])
+
+    slopes = []
+    for array in model.weights[2:]:
+        for i, kept in enumerate(array.copy()):
+            array[i] = kept + 0.01
+            above, array[i] = loss(), kept - 0.01
+            slopes.append((above - loss()) / 0.02)
+            array[i] = kept
+    before = np.concatenate(model.weights[2:])
+    # Huge sums of squares turn AdaGrad into plain descent.
+    squares = model.weights._replace(hashed=np.full(64, 1e12, "f"), dense=np.full(5, 1e12, "f"))
+    steps = np.array([0]), np.array([1]), (1e6, 1e6, 0.0, 0.0)
+    span_kernels.descend(groups, vectors, model.weights, squares, *steps)
+    np.testing.assert_allclose(before - np.concatenate(model.weights[2:]), slopes, atol=1e-3)
+
+
+def test_contributions_add_up_to_the_score(example):
+    model, groups, vectors = example
+    sums = [model.contributions(groups, vectors, label).sum() for label in range(3)]
+    np.testing.assert_allclose(sums, model.scores(groups, vectors)[0][0], atol=1e-5)
+
+
+@pytest.mark.parametrize(("penalty", "labels"), [(0.0, [0, 0]), (2.0, [0, 1])])
+def test_choices_never_overlap_and_shun_repeats(penalty, labels):
+    scores = np.full((5, 2), -9.0)
+    scores[0], scores[1], scores[4] = [9, 0], [4, 0], [3, 2.5]
+    chosen = span_kernels.choose(START, END, scores, np.array([penalty, 0.0]), 0.3)
+    assert [(row, label) for row, label, _ in chosen] == list(zip([0, 4], labels, strict=True))

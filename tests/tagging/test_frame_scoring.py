@@ -1,0 +1,45 @@
+import pytest
+
+from srllib import Element, Frame, FrameSentence, SrllibError, score_frames
+from srllib.corpus.inventory import Inventory
+from srllib.tagging.frame_scoring import senseval_extras, sentence_counts
+
+TEXT = "x" * 40
+INVENTORY = Inventory({"F": {"A": ["Core", ""], "B": ["Peripheral", ""], "C": ["Core", ""]}})
+
+
+def sentence(*elements, name="F", **extra):
+    frame = Frame(((0, 2),), name, None, [Element(*element) for element in elements])
+    return FrameSentence(TEXT, [frame], extra=extra)
+
+
+def test_a_worked_example():
+    gold = [sentence((2, 6, "A"), (10, 20, "B"), (20, 25, "C"))]
+    answers = [sentence((2, 6, "A"), (10, 12, "B"), (14, 19, "B"), (20, 25, "B"))]
+    table = score_frames(gold, answers, INVENTORY)[["precision", "recall"]]
+    assert list(table.loc["overlap"]) == pytest.approx([50, 200 / 3])
+    assert list(table.loc["exact span"]) == pytest.approx([50, 200 / 3])
+    assert list(table.loc["exact span and role"]) == pytest.approx([25, 100 / 3])
+    assert list(table.loc["weighted exact"]) == pytest.approx([40, 40])
+    extras = senseval_extras(sentence_counts(gold, answers).sum())
+    assert extras == pytest.approx({"overlap": 100 * 1.5 / 4, "attempted": 400 / 3})
+
+
+def test_touching_spans_and_wrong_frames_earn_nothing():
+    gold = [sentence((2, 6, "A"))]
+    assert score_frames(gold, [sentence((6, 9, "A"))]).loc["overlap", "f1"] == 0
+    f1 = score_frames(gold, [sentence((2, 6, "A"), name="G")])["f1"]
+    assert (f1["targets"], f1["frames"], f1["exact span"]) == (100, 0, 0)
+
+
+def test_answers_on_unannotated_targets_are_ignored():
+    answer = sentence()
+    answer.frames += [Frame(((4, 6),), "F", None, []), Frame(((8, 9),), "F", None, [])]
+    table = score_frames([sentence(unannotated=[[[4, 6]]])], [answer])
+    assert list(table.loc["targets"][:2]) == [50, 100]
+
+
+@pytest.mark.parametrize("answers", [[], [FrameSentence("other", [])]])
+def test_the_sentences_must_be_the_same(answers):
+    with pytest.raises(SrllibError):
+        score_frames([sentence()], answers)

@@ -1,0 +1,120 @@
+import copy
+import math
+import sys
+
+import pytest
+from samples import cooking
+
+import srllib
+from srllib import Frame, FrameSentence, PaperTagger, SrllibError
+from srllib.corpus.example import PAPER_SENTENCE
+from srllib.tagging import charniak_worker, paper_templates
+from srllib.tagging.charniak import charniak_trees
+from srllib.tagging.segments import describe, parses
+
+
+@pytest.fixture(scope="module")
+def trained_on_the_example():
+    tagger = PaperTagger().fit([PAPER_SENTENCE])
+    return tagger, *(own[0] for own in tagger.training_items([PAPER_SENTENCE]))
+
+
+def test_the_segments_of_figure_1():
+    (parse,) = parses([PAPER_SENTENCE], 4, 1, None)
+    segments = parse.segments(PAPER_SENTENCE.frames[0].target)
+    assert [parse.text[start:end] for start, end, *_ in segments] == [
+        "He",
+        "fastened the panel from an old radio to the headboard with sticky tape",
+        "and",
+        "tied",
+        "the driving wheel",
+        "to Pete 's cardboard box",
+        "with string",
+    ]
+
+
+def test_the_feature_values_of_table_2(trained_on_the_example):
+    tagger, classes, _ = trained_on_the_example
+    table = tagger.identifier_.contributions(classes, 4)
+    assert dict(zip(table["feature"], table["value"], strict=True)) == {
+        "lexunit": "tie.v",
+        "pt + pos + voice": "NP, after, active",
+        "pt + lf": "NP, obj",  # the paper prints ADVP, against its own figure
+        "pt_-1 + lf_-1": "VBD, other",
+        "pt_1 + lf_1": "PP, other",
+        "head": "wheel",
+        "head + frame": "wheel, Attaching",
+        "path": "NP↑VP↓VBD",
+        "path_-1": "VBD",
+        "path_1": "PP↑VP↓VBD",
+        "target": "tied",
+        "ppath": "NP↑VP↓VBD",
+        "ppath + pos": "NP↑VP↓VBD, after",
+        "ppath_-1 + pos_-1": "VBD, after",
+        "ltype + ppath": "v, NP↑VP↓VBD",
+        "ltype + path": "v, NP↑VP↓VBD",
+        "ltype + path_-1": "v, VBD",
+        "frame": "Attaching",
+        "frame + c_-1": "Attaching, Target",
+        "frame + c_-2 + c_-1": "Attaching, None, Target",
+    }
+
+
+def test_order_and_pattern(trained_on_the_example):
+    atoms = trained_on_the_example[2].atoms
+    assert [own["order"] for own in atoms] == ["0", "1", "2", "3"]
+    assert atoms[0]["syn"] == "NP-ext, target, NP-obj, PP-other, PP-other"
+    assert len(paper_templates.CLASSIFICATION) == 15
+
+
+def test_passive_proper_noun_and_partial_path():
+    tree = "(S (NP (NNP Kim)) (VP (VBD said) (S (NP (PRP it)) (VP (VBD was) (VP (VBN tied))))))"
+    frame = Frame(((16, 20),), "Attaching")
+    (parse,) = parses([FrameSentence("Kim said it was tied", [frame], tree)], 4, 1, None)
+    kim, _, it, *_ = describe(parse, frame, parse.segments(frame.target))
+    assert (kim["head"], kim["ppath"], kim["voice"]) == ("proper-noun", "nopath", "passive")
+    assert (it["lf"], it["ppath"]) == ("ext", "NP↑S↓VP↓VP↓VBN")
+
+
+def test_search_scores_a_sequence_as_training_does(trained_on_the_example):
+    """The history tables must hold the very weights that the history features were given."""
+    tagger, _, roles = trained_on_the_example
+    ((path,),) = tagger.classifier_.search([roles])
+    choices = tagger.classifier_.choices["Attaching"]
+    for position, step in enumerate(path.steps):
+        scores = {}
+        for role in choices:
+            labels = [*roles.labels[:position], role, *roles.labels[position + 1 :]]
+            table = tagger.classifier_.contributions(roles._replace(labels=labels), position)
+            scores[role] = math.exp(table["weight"].sum())
+        wanted = scores[roles.labels[position]] / sum(scores.values())
+        assert math.exp(step) == pytest.approx(wanted, rel=1e-4)
+
+
+def test_n_best_and_the_threshold(paper_tagger):
+    (sentence,) = srllib.questions(list(cooking(1, 1)), "A")
+    readings = paper_tagger.n_best(sentence, sentence.frames[0], 5)
+    best = paper_tagger.predict([sentence])[0].frames[0].elements
+    assert [e.role for e in readings[0][1]] == [e.role for e in best]
+    assert len({str(elements) for _, elements in readings}) == 5
+    assert 0.9 < sum(chance for chance, _ in readings) <= 1
+    strict = copy.copy(paper_tagger)
+    strict.threshold = 0.9999
+    assert len(strict.predict([sentence])[0].frames[0].elements) < len(best)
+
+
+def test_it_needs_the_frame(paper_tagger):
+    with pytest.raises(SrllibError, match="--model full"):
+        paper_tagger.predict([FrameSentence("She baked the cake .")])
+
+
+def test_the_parser_survives_bad_sentences():
+    trees = charniak_trees([["Dogs", "bark", "."], [], ["a"] * 500, ["Cats", "purr"]], 2, jobs=1)
+    assert [bool(tree) for tree in trees] == [True, False, False, True]
+    assert "(NP (NNS Dogs))" in trees[0]
+
+
+def test_a_crash_costs_one_sentence():
+    script = "print(flush=True)\nwhile (s := input()) != 'crash': print(s.upper(), flush=True)"
+    answers = charniak_worker.ask((sys.executable, "-c", script), ["a", "crash", "b"])
+    assert answers == [b"A", b"", b"B"]
