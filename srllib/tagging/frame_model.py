@@ -96,6 +96,7 @@ class FrameModel:
         self,
         text: Text,
         targets: dict[int, dict[tuple[int, ...], bool]],
+        mentions: Sequence[Mention],
         seed: int,
         jobs: int | None,
     ) -> None:
@@ -104,6 +105,9 @@ class FrameModel:
         judged = [
             (tokens, tokens in targets[s]) for s, tokens in found if targets[s].get(tokens, 1)
         ]
+        # Running text has too few units of several words, so some exemplars stand in.
+        phrases = [m.tokens for m in mentions if m.is_exemplar and len(m.tokens) > 1]
+        judged += [(tokens, True) for tokens in phrases[::4]]
         groups = self._proposals(text, [tokens for tokens, _ in judged])
         groups.gold[:] = [is_target - 1 for _, is_target in judged]
         order = partial(schedule, np.zeros(len(judged), bool), 3)
@@ -190,6 +194,7 @@ class FrameModel:
         return Atoms(
             text,
             target=np.array([text.target(tokens).head for tokens in targets], np.int64),
+            last=np.array([tokens[-1] for tokens in targets], np.int64),
             unit=string_ids(phrase for phrase, _ in found),
             classes=string_ids(map(" ".join, classes)),
             frame=string_ids(self.index.units[own[0]][0] if own else "" for _, own in found),

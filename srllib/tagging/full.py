@@ -25,7 +25,7 @@ from srllib.tagging.tagger import Tagger
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 PARTS = ("exemplars", "sharing", "relations", "repeat-penalty")
-TARGET_THRESHOLD = 0.45
+TARGET_THRESHOLD = 0.35
 SENTENCES_AT_ONCE = 500
 
 # A frame in hand: its sentence's number, and the frame itself.
@@ -109,7 +109,7 @@ class FullTagger(Tagger):
         self.frames_ = FrameModel.blank(self.inventory_, text, mentions)
         self.frames_.fit_chooser(text, mentions, self.seed, self.jobs)
         targets = {s: _targets(text, s, sentence) for s, sentence in enumerate(split.train)}
-        self.frames_.fit_finder(text, targets, self.seed, self.jobs)
+        self.frames_.fit_finder(text, targets, mentions, self.seed, self.jobs)
         relations = [] if "relations" in self.without else self.inventory_.relations
         self.elements_ = ElementModel.blank(
             replace(self.inventory_, relations=relations),

@@ -60,5 +60,6 @@ TARGETS = _table("""
     target.preposition.lemma, target.preposition.content.lemma, target.modifier.lemma
     target.previous.lemma, target.next.lemma, target.next.next.lemma
     target.previous.previous.lemma, classes target.class, pieces, frame target.class
+    pieces last.relation, pieces target.particle.tag, pieces classes
 """)
 TARGET_SLOTS = ["target", "target.object", "target.parent", "target.preposition.content"]

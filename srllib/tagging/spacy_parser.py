@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,8 @@ from threadpoolctl import ThreadpoolController
 from srllib.errors import SrllibError, require
 
 DEFAULT_PIPELINE = "en_core_web_sm"
+# The tokeniser takes quadratic time over these, and they are no words.
+_LONG_RUN = re.compile(r"(?<!\S)\S{200,}")
 
 
 def pipeline_version(name: str) -> str:
@@ -34,6 +37,7 @@ def pipeline(name: str) -> Any:
 
 def words_only(text: str, nlp: Any, one_sentence: bool) -> tuple[Any, list[Any]]:
     """A Doc of the text less its whitespace tokens, which mislead the parser, and those words."""
+    text = _LONG_RUN.sub(lambda run: "x" * len(run[0]), text)
     words = [token for token in nlp.make_doc(text) if not token.is_space]
     doc = require("spacy.tokens", "text").Doc(
         nlp.vocab,

@@ -17,7 +17,7 @@ AWKWARD = (
     "🎂 Zoë said “hello”.  She baked\r\nthe   cake yesterday.\n\n\n<p>*x*</p>\n\n!!! ... ???\n\n"
 )
 AWKWARD += (
-    "No verb here.\n\n" + "very " * 300 + "long.\n\n" + "-" * 3000 + "\n\nHe painted the wall."
+    "No verb here.\n\n" + "very " * 300 + "long.\n\n" + "!" * 30_000 + "\n\nHe painted the wall."
 )
 
 
