@@ -1,0 +1,19 @@
+"""Run notebooks in place, keeping only the outputs that are the same on every run."""
+
+import os
+import sys
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+os.environ["SRLLIB_PROGRESS"] = "0"
+for path in map(Path, sys.argv[1:]):
+    notebook = nbformat.read(path, 4)
+    settings = {"record_timing": False, "store_widget_state": False}
+    NotebookClient(notebook, resources={"metadata": {"path": path.parent}}, **settings).execute()
+    for cell in notebook.cells:
+        if "NBVAL_IGNORE_OUTPUT" in cell.source:
+            cell.outputs = []
+    notebook.metadata.language_info = {"name": "python"}
+    nbformat.write(notebook, path)

@@ -1,0 +1,80 @@
+import os
+import signal
+import threading
+import time
+
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster, get_task_stream
+from samples import cooking
+
+import srllib
+from srllib.induction.experiments import sweep
+from srllib.parallel import run_tasks
+
+pytestmark = pytest.mark.slow
+GRID = {"primary_roles": [1, 2], "start": ["random"], "seed": [0, 1, 2, 3], "iterations": [30]}
+
+
+@pytest.fixture
+def client(tmp_path):
+    # The workers' cache is not the caller's, as on another machine.
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with (
+        LocalCluster(
+            n_workers=2, env={"SRLLIB_CACHE": str(tmp_path / "theirs")}, **settings
+        ) as own,
+        Client(own, set_as_default=False) as client,
+    ):
+        yield client
+
+
+@pytest.mark.parametrize("kill", [False, True])
+def test_a_sweep_equals_the_serial_one(kill, client, tmp_path, monkeypatch):
+    monkeypatch.setenv("SRLLIB_CACHE", str(tmp_path / "serial"))
+    serial = sweep(GRID, {}, jobs=1)
+    monkeypatch.setenv("SRLLIB_CACHE", str(tmp_path / "cluster"))
+    victim, killed_at = next(iter(client.run(os.getpid).values())), []
+
+    def kill_in_mid_run():
+        while len(done := list(tmp_path.glob("cluster/fits/*.zip"))) < 2:
+            time.sleep(0.02)
+        os.kill(victim, signal.SIGKILL)
+        killed_at.append(len(done))
+
+    if kill:
+        threading.Thread(target=kill_in_mid_run, daemon=True).start()
+    with get_task_stream(client) as stream:
+        spread = sweep(GRID, {}, scheduler=client.scheduler.address)
+    pd.testing.assert_frame_equal(spread, serial, check_exact=True)
+    assert len({task["worker"] for task in stream.data}) >= 2
+    assert not kill or killed_at[0] < len(serial)
+    assert not (tmp_path / "theirs").exists()
+
+
+def test_shared_data_reaches_each_worker_once(client):
+    def place(task, data):
+        time.sleep(0.1)
+        data.append(task)
+        return os.getpid(), len(data)
+
+    seen = list(run_tasks(place, range(12), ([],), scheduler=client.scheduler.address))
+    # A copy for each task would never grow past one item.
+    assert sum(size == 1 for _, size in seen) == len({pid for pid, _ in seen}) == 2
+
+
+def test_parsing_and_tagging(client, full_tagger, paper_tagger, cli, write, tmp_path, monkeypatch):
+    asked = srllib.questions(list(cooking(4, 600)), "A")
+    for sentence in asked:
+        sentence.tree = None
+    srllib.write_frames(asked, tmp_path / "in.jsonl")
+    for tagger in (full_tagger, paper_tagger):
+        tagger.save(tmp_path / "model")
+        outputs = []
+        for name, where in [("--jobs", 1), ("--scheduler", client.scheduler.address)]:
+            monkeypatch.setenv("SRLLIB_CACHE", str(tmp_path / name))
+            with get_task_stream(client) as stream:
+                outputs.append(
+                    cli("tag", tmp_path / "in.jsonl", "--load", tmp_path / "model", name, where)[1]
+                )
+        assert stream.data and outputs[0] == outputs[1] and outputs[0].count("\n") == 600

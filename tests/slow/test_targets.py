@@ -1,0 +1,53 @@
+"""The accuracy that the docs report, at full size."""
+
+import pytest
+
+import srllib
+from srllib.induction.experiments import compare
+from srllib.tagging.experiments import Trial
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.mark.parametrize(
+    ("name", "gain"),
+    [
+        ("ewt/en_ewt-train.conllu.gz", 5.5),
+        ("up-en", 4),
+        ("wsj-sample", 6),
+        ("up-de", 1.5),
+        ("up-es", 1.5),
+    ],
+)
+def test_the_shared_model(name, gain, shared_data):
+    corpus = srllib.read_corpus(shared_data / name if "/" in name else name)
+    results = compare(corpus, {"shared": srllib.SharedModel(), "rival": srllib.SplitMerge()})
+    assert results.gain("shared").value >= gain
+    assert results.gain("shared", "rival").low > 0
+
+
+def test_the_ordering_model(shared_data):
+    results = compare(srllib.read_corpus("up-en"), {"ordering": srllib.OrderingModel()})
+    assert results.f1("ordering").value >= 80.9
+
+
+def test_the_skeletons(shared_data):
+    assert len(srllib.read_corpus(shared_data / "ontonotes/wsj-skeletons.tar.xz")) == 245_298
+
+
+@pytest.mark.parametrize(
+    ("split", "model", "targets"),
+    [
+        (
+            "senseval",
+            "paper",
+            {"test A, exact span and role": 68, "test A, overlap": 77, "test B": 87},
+        ),
+        ("senseval", "full", {"test A, overlap": 83, "test B": 91}),
+        ("fulltext", "full", {"test A, weighted exact": 72, "frames, given the targets": 88}),
+    ],
+)
+def test_the_taggers(split, model, targets, framenet):
+    trial = Trial.of(framenet.split(split), model)
+    for row, target in targets.items():
+        assert trial.f1(row).value >= target, row

@@ -1,0 +1,53 @@
+"""The manual's examples run, and its lists are whole."""
+
+import re
+import shlex
+from pathlib import Path
+
+import papermill
+import pytest
+
+import srllib
+from srllib import limits
+from srllib.cli import _parser
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+def test_the_python_examples_run(page, full_tagger, tmp_path, monkeypatch):
+    # The default tagger takes many minutes to train, so a small one stands in for it.
+    monkeypatch.setattr("srllib.tagging.default._default", lambda jobs: full_tagger)
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec("\n".join(blocks(ROOT / page, "python")), names)
+    assert len(names["roles"]) == len(names["corpus"])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_parse_and_links_lead_somewhere(page):
+    for line in "".join(blocks(page, "sh")).splitlines():
+        if line.startswith("srllib "):
+            assert _parser().parse_args(shlex.split(line, comments=True)[1:]).handler
+        elif line.startswith("make "):
+            assert f"\n{line.split()[1]}:" in (ROOT / "Makefile").read_text()
+    for link in re.findall(r"]\(([^)#]+)", page.read_text()):
+        assert (page.parent / link).exists(), link
+
+
+def test_every_public_name_parameter_and_limit_is_documented():
+    api, parameters, formats = (
+        (ROOT / f"docs/{p}.md").read_text() for p in ("api", "parameters", "formats")
+    )
+    assert [name for name in srllib.__all__ if f"`{name}" not in api] == []
+    names = {
+        n for path in ROOT.glob("notebooks/*.ipynb") for n in papermill.inspect_notebook(str(path))
+    }
+    assert [name for name in names if f"`{name}`" not in parameters] == []
+    sizes = [size for name, size in vars(limits).items() if name.isupper() and "BYTES" not in name]
+    assert [size for size in sizes if f"| {size:,} |" not in formats] == []
