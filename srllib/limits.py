@@ -13,6 +13,8 @@ ROLES = 200
 MODEL_BYTES = 2 * 1024**3
 ARCHIVE_BYTES = 8 * 1024**3
 PAPER_FRAME_ROLES = 64
+PARAMETER_CHARACTERS = 100_000
+SWEEP_RUNS = 10_000
 
 
 def check_limit(what: str, size: int, limit: int) -> None:

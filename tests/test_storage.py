@@ -69,8 +69,8 @@ def test_a_model_holds_only_arrays_and_json(full_tagger, tmp_path):
 
 def test_a_kill_in_mid_write_leaves_the_old_file(write):
     path = write("old")
-    code = """import os, sys, signal; from srllib.files import write_text
-with write_text(sys.argv[1]) as f: f.write("new"); f.flush(); os.kill(os.getpid(), signal.SIGKILL)"""
+    code = """import os, sys; from srllib.files import write_text
+with write_text(sys.argv[1]) as f: f.write("new"); f.flush(); os.kill(os.getpid(), 9)"""
     assert python(code, path).wait() == -signal.SIGKILL
     assert path.read_text() == "old"
 

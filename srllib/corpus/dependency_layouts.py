@@ -33,7 +33,7 @@ class DependencyLayout(ColumnLayout):
         *columns, heads, relations = map(list, zip(*map(self.token, rows), strict=True))
         for line, head in zip(lines, heads, strict=True):
             if not _is_number(head) or int(head) > len(rows):
-                advice = f"Give a head from 0 to {len(rows)}, the length of the sentence."
+                advice = f"Give one from 0 to {len(rows)}, or remove a blank line in the sentence."
                 raise SrllibError("the head is out of range", line=line, value=head, advice=advice)
         words, lemmas, tags, universal_tags, features = columns
         parents = [int(head) - 1 for head in heads]

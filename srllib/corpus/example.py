@@ -37,5 +37,5 @@ PAPER_SENTENCE = FrameSentence(
 
 
 def example_corpus() -> Corpus:
-    """One sentence of our own, and a passive one to show how the order of roles turns."""
+    """Two sentences of our own, one active and one passive."""
     return read_corpus(Path(__file__).with_name("example.txt"))

@@ -50,6 +50,8 @@ def rules_for(corpus: Corpus, choice: str) -> list[Rule]:
                 rules.append(_parse(line))
         except SrllibError as error:
             raise error.at(path, number) from None
+    if not rules:
+        raise SrllibError("the file has no rule", file=path, advice="For none, use --rules none.")
     return rules
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from srllib import limits
 from srllib.corpus.framenet import SPLITS, FrameNet
 from srllib.corpus.layouts import FORMATS
 from srllib.corpus.loading import read_corpus
@@ -18,7 +19,6 @@ from srllib.tagging.spacy_parser import pipeline_version
 from srllib.workbook.study import Notebook, Study
 
 READING = ("format", "encoding", "verb_tags", "skip_bad")
-MOST_POINTS = 10_000
 
 Values = dict[str, Any]
 
@@ -66,7 +66,7 @@ def _framenet(source: str, values: Values) -> dict[str, str]:
 
 
 def _sweep(grid: Values, values: Values) -> None:
-    check_range("the number of runs", math.prod(map(len, grid.values())), 1, MOST_POINTS)
+    check_range("the number of runs", math.prod(map(len, grid.values())), 1, limits.SWEEP_RUNS)
     for point in grid_points(grid):
         inducer_at(point)
 
@@ -88,6 +88,12 @@ def _pipeline(name: str, values: Values) -> None:
         pipeline_version(name)
 
 
+def _scale(scale: float, values: Values) -> None:
+    check_range("the value", scale, 0.001, 1)
+    for module in ("hmmlearn", "nltk", "sklearn"):
+        require(module, "peers")
+
+
 def _setting(name: str) -> Callable[[Any, Values], object]:
     # The paper's Table 2 goes up to K = 4.
     others: Values = {"primary_roles": 4} if name == "roles" else {}
@@ -101,7 +107,7 @@ def _within(low: float, high: float = math.inf) -> Callable[[Any, Values], objec
 _QUICK_CHECKS: dict[str, Callable[[Any, Values], Any]] = {
     **{name: _setting(name) for name in ("roles", "primary_roles", "prior", "seed")},
     **dict.fromkeys(["iterations", "restarts", "repeats"], _within(1)),
-    "scale": _within(0.001, 1),
+    "scale": _scale,
     "format": lambda name, _: check_choice("format", name or FORMATS[0], FORMATS),
     "inducer": lambda name, _: check_choice("model", name, INDUCERS),
     "jobs": lambda jobs, _: cores(jobs),

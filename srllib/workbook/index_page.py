@@ -19,7 +19,8 @@ def index_page(results: dict[str, Any]) -> str:
             f"<h2>Scorecard</h2><p class=finding>Of {len(claims)} published claims and figures, "
             f"{count[HOLDS]} hold here, {count[FAILS]} do not, and {count[UNTESTED]} cannot be "
             "tested here.</p><p>Garg and Henderson's figures are from CoNLL-2008, which is "
-            "licensed; on another corpus we can test their claims, but not their figures. Kwon, Fleischman and Hovy's are from Senseval-3's FrameNet 1.1 data, for "
+            "licensed; on another corpus we can test their claims, but not their figures. "
+            "Kwon, Fleischman and Hovy's are from Senseval-3's FrameNet 1.1 data, for "
             "which our senseval split of a later release stands in. Each verdict is computed from "
             "our bootstrap interval, by the condition beside it.</p>"
         )

@@ -2,6 +2,7 @@
 
 import ast
 import math
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from typing import Any
 import papermill
 import yaml
 
+from srllib import limits
 from srllib.errors import SrllibError, as_list, check_choice
 from srllib.files import StrPath, read_lines
 from srllib.workbook.shipped import shipped
@@ -18,7 +20,6 @@ from srllib.workbook.shipped import shipped
 SWEEP = "08_sweep"
 # These run only when the file names them, or has a sweep.
 ON_REQUEST = ("07_benchmarks", SWEEP)
-LONGEST_FILE = 100_000
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _AXIS_TYPES = {"prior": "float", "sharing": "bool"}
@@ -96,8 +97,10 @@ def _read_yaml(path: StrPath, encoding: str) -> _Lined:
     lines, size = [], 0
     for number, line in read_lines(path, encoding):
         lines.append(line.rstrip())
-        if (size := size + len(line) + 1) > LONGEST_FILE:
-            problem = f"past the limit of {LONGEST_FILE:,} characters in a parameter file"
+        if (size := size + len(line) + 1) > limits.PARAMETER_CHARACTERS:
+            problem = (
+                f"past the limit of {limits.PARAMETER_CHARACTERS:,} characters in a parameter file"
+            )
             raise SrllibError(problem, file=path, line=number, advice="Check the path.")
     with _at(path, None):
         content = _parsed("\n".join(lines))
@@ -110,7 +113,9 @@ def _read_yaml(path: StrPath, encoding: str) -> _Lined:
 def _parsed(text: str) -> Any:
     try:
         # PyYAML refuses a tab even between a name and its value.
-        return yaml.load(text.expandtabs(2), _Loader)
+        return yaml.load(
+            re.sub(r"(?<=\S)[ \t]+(?=\S)", lambda m: m[0].replace("\t", " "), text), _Loader
+        )
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         raise SrllibError(

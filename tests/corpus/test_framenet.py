@@ -31,7 +31,7 @@ def test_offsets_ranks_and_null_instantiations(write, tmp_path, empty_cache):
 def test_cut_files_and_entities_are_refused(content, write, tmp_path, empty_cache):
     write(FRAME, "fn/frame/Baking.xml")
     write(content, "fn/lu/lu1.xml")
-    with pytest.raises(SrllibError, match="lu1.xml.*not FrameNet XML"):
+    with pytest.raises(SrllibError, match=r"lu1.xml.*not FrameNet XML"):
         FrameNet(tmp_path / "fn")
 
 

@@ -181,7 +181,7 @@ def test_folders_archives_and_repeats(write, tmp_path, caplog):
 
 def test_no_verb_lists_the_tags(write):
     path = write(GOOD.replace("VERB", "ZEIT"))
-    with pytest.raises(SrllibError, match="ZEIT.*--verb-tags"):
+    with pytest.raises(SrllibError, match=r"ZEIT.*--verb-tags"):
         read_corpus(path)
     assert len(read_corpus(path, verb_tags=["ZE"])) == 1
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from samples import clauses, written
 from enumeration import events
+from samples import clauses, written
 
 import srllib
 from srllib import OrderingModel, RelationBaseline, SharedModel, SplitMerge, SrllibError
@@ -129,7 +129,7 @@ def test_rules_can_be_replaced(small_corpus, write):
     model = SharedModel(rules=write("# mine\nside=left -> before\n-> after\n"), iterations=0)
     roles = model.fit(small_corpus).predict(small_corpus)["role"]
     assert list(roles == "before") == list(small_corpus.arguments["side"] == "left")
-    with pytest.raises(SrllibError, match="line 1.*'side'"):
+    with pytest.raises(SrllibError, match=r"line 1.*'side'"):
         SharedModel(rules=write("sied=left -> before\n")).fit(small_corpus)
 
 

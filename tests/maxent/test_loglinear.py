@@ -16,7 +16,7 @@ GROUPS = [[0, 1, 2, 3], [4, 2], [1]]
 
 def events(labels, size=120):
     rng = np.random.default_rng(0)
-    features = rng.integers(4, size=(size, 3)) + [0, 4, 8]
+    features = rng.integers(4, size=(size, 3)) + np.array([0, 4, 8])
     group = rng.integers(len(labels), size=size)
     gold = (features[:, 0] + (rng.random(size) < 0.3)) % np.array(list(map(len, labels)))[group]
     return features, group, gold, labels
