@@ -54,7 +54,11 @@ def run_tasks(
         backend = _cluster(scheduler, shared)
     else:
         workers = 1 if total in (0, 1) else cores(jobs)
-        backend = joblib.parallel_config("threading" if threads else "loky", n_jobs=workers)
+        # Idle processes hold their parsers, and training needs that memory.
+        kind = {"backend": "loky", "idle_worker_timeout": 20}
+        backend = joblib.parallel_config(
+            n_jobs=workers, **{"backend": "threading"} if threads else kind
+        )
     waiting = iter(tasks)
     with backend, joblib.Parallel(return_as="generator", batch_size=1) as parallel:
         # joblib doesn't wait for its results to be taken, so a stream is given in rounds.
