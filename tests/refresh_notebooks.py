@@ -13,7 +13,7 @@ for path in map(Path, sys.argv[1:]):
     settings = {"record_timing": False, "store_widget_state": False}
     NotebookClient(notebook, resources={"metadata": {"path": path.parent}}, **settings).execute()
     for cell in notebook.cells:
-        if "NBVAL_IGNORE_OUTPUT" in cell.source:
+        if "nbval-ignore-output" in cell.metadata.get("tags", []):
             cell.outputs = []
     notebook.metadata.language_info = {"name": "python"}
     nbformat.write(notebook, path)

@@ -71,7 +71,7 @@ def test_committed_notebooks_are_executed_and_show_all_their_parameters(path):
     cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
     assert all(cell.execution_count for cell in cells)
     for cell in cells:
-        if "NBVAL" in cell.source:
+        if "nbval" in f"{cell.source} {cell.metadata}".lower():
             assert ".widget(" in cell.source or 'role="timing"' in cell.source
     names = re.findall(r"^(\w+):", cells[0].source, re.MULTILINE)
     assert names == list(papermill.inspect_notebook(str(path)))
