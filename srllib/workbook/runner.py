@@ -101,7 +101,7 @@ def _executed(notebook: Notebook, folder: Path, data: dict[str, str]) -> Any:
             progress_bar=False,
             request_save_on_cell_execute=False,
             stderr_file=sys.stderr,
-            extra_arguments=["--IPKernelApp.log_level=ERROR"],
+            extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
         )
     except papermill.PapermillExecutionError as error:
         if error.ename == "KeyboardInterrupt":
