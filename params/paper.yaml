@@ -1,5 +1,5 @@
 # The full study, which `make publish` writes to reports/.
-# From an empty cache it takes about 75 minutes on two cores.
+# From an empty cache it takes about 80 minutes on two cores.
 title: Semantic role labelling, two papers reproduced and extended
 
 corpus: up-en
