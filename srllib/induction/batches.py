@@ -36,21 +36,20 @@ class Observations(NamedTuple):
 class Batch:
     """The frames of some verbs. Arguments of a verb that look alike are one *type*.
 
-    A *cell* is a verb with a feature value. `type_cells` gives each type's cell for each feature,
-    and `incidence` [cells, types] is the same as a matrix. `predicates` and `arguments` are the
-    corpus's rows; `frame_of` and `slot_of` give their places in `frames`. `type_vectors` has each
-    type's word vector in its verb's columns.
+    A *cell* is a verb with a feature value, and `type_cells` gives each type's cell for each
+    feature. `type_vectors` has each type's word vector in its verb's columns. The matrix `totals`
+    sums over types: by verb, then by column of `type_vectors`, then by cell. `predicates` and
+    `arguments` are the corpus's rows; `frame_of` and `slot_of` give their places in `frames`.
     """
 
     verbs: np.ndarray
     frames: Frames
-    type_verb: np.ndarray
     type_affinity: np.ndarray
     type_vectors: sparse.csr_array
     type_cells: np.ndarray
     cell_verb: np.ndarray
     cell_value: np.ndarray
-    incidence: sparse.csr_array
+    totals: sparse.csr_array
     predicates: np.ndarray
     frame_of: np.ndarray
     arguments: np.ndarray
@@ -90,38 +89,31 @@ def make_batch(rows: tuple[np.ndarray, np.ndarray], seen: Observations) -> Batch
         pairs = sequence[longer] * len(example) + type_of[first[longer] + position]
         sequence[longer] = pd.factorize(pairs)[0]
     voice = seen.voice[predicates].astype(np.int64)
-    frame_of, kept = _distinct(verb, left, sizes, voice, sequence)
+    frame_of, kept = _distinct(left, sizes, verb, voice, sequence)
     first_argument = np.append(0, np.cumsum(sizes[kept]))
     slot_of = first_argument[frame_of[owner]] + np.arange(len(owner)) - first[owner]
     types = np.zeros(first_argument[-1], np.int64)
     types[slot_of] = type_of
-    limits = np.arange(len(verbs) + 1)
-    frames = Frames(
-        np.searchsorted(verb[kept], limits),
-        np.searchsorted(type_verb, limits),
-        first_argument,
-        types,
-        left[kept],
-        voice[kept],
-        np.bincount(frame_of).astype(float),
-    )
+    weight = np.bincount(frame_of).astype(float)
+    frames = Frames(type_verb, first_argument, types, left[kept], verb[kept], voice[kept], weight)
 
     known, feature = np.nonzero(values[example] >= 0)
     known_values = values[example][known, feature]
     cell_of, cells = _distinct(type_verb[known], known_values)
     type_cells = np.full((len(example), values.shape[1]), -1)
     type_cells[known, feature] = cell_of
-    shape = len(cells), len(example)
+    type_vectors = _in_verb_columns(seen.vectors[vector[example]], type_verb, len(verbs))
+    by_verb = _in_verb_columns(np.ones((len(example), 1)), type_verb, len(verbs))
+    by_cell = sparse.csr_array((np.ones(len(known)), (cell_of, known)), (len(cells), len(example)))
     return Batch(
         verbs,
         frames,
-        type_verb,
         seen.affinities[start[example]],
-        _in_verb_columns(seen.vectors[vector[example]], type_verb, len(verbs)),
+        type_vectors,
         type_cells,
         type_verb[known[cells]],
         known_values[cells],
-        sparse.csr_array((np.ones(len(known)), (cell_of, known)), shape),
+        sparse.vstack([by_verb.T, type_vectors.T, by_cell], "csr"),
         predicates,
         frame_of,
         arguments,

@@ -12,6 +12,9 @@ from srllib.induction.orderings import automata, intervals, orderings
 # A role's word vectors are Gaussian, with a mean that is drawn to 0 as if by this many words.
 VECTOR_VARIANCE = 16.0
 VECTOR_PRIOR = 2.0
+# EM magnifies any difference between roles that explain a verb equally well. Each role is this
+# much less likely than the one before it, so that rounding doesn't pick the winner.
+TILT = 1e-9
 
 
 class Counts(NamedTuple):
@@ -60,7 +63,7 @@ def maximise(batch: Batch, counts: Counts, prior: Prior) -> tuple[Tables, np.nda
     cells /= np.maximum(counts.roles[batch.cell_verb] + prior.mass[batch.cell_value], 1e-300)
     # The extra row serves cell -1: a value that training never saw says nothing of the role.
     padded = np.vstack([cells, np.ones(cells.shape[1])])
-    emission = np.ones((len(batch.type_verb), cells.shape[1]))
+    emission = np.tile(1 - TILT * np.arange(cells.shape[1]), (len(batch.type_cells), 1))
     for column in batch.type_cells.T:
         emission *= padded[column]
     mean_prior = 0.0
@@ -78,16 +81,17 @@ def expect(batch: Batch, theta: Tables) -> tuple[Counts, np.ndarray]:
     """The E-step: the expected counts, and each distinct frame's log likelihood."""
     order, stop, secondary, types = expected = Tables(*map(np.zeros_like, theta))
     likelihoods = kernels.expect(batch.frames, _trie(theta), theta, expected)
-    roles = _sum_by_verb(batch, types)
-    sums = (batch.type_vectors.T @ types).reshape(len(roles), -1, roles.shape[1])
-    return Counts(order, stop, secondary, roles, sums, batch.incidence @ types), likelihoods
+    verbs, columns = len(order), batch.type_vectors.shape[1]
+    roles, vectors, cells = np.split(batch.totals @ types, [verbs, verbs + columns])
+    vectors = vectors.reshape(verbs, -1, types.shape[1])
+    return Counts(order, stop, secondary, roles, vectors, cells), likelihoods
 
 
 def posteriors(batch: Batch, theta: Tables) -> np.ndarray:
     """Each slot's distribution over roles: its expected counts, as a type of its own."""
     frames = batch.frames
     apart = frames._replace(
-        first_type=frames.first_argument[frames.first_frame],
+        type_verb=frames.type_verb[frames.types],
         types=np.arange(len(frames.types)),
         weight=np.ones(len(frames.weight)),
     )
@@ -111,11 +115,3 @@ def normalised(counts: np.ndarray) -> np.ndarray:
 
 def _trie(theta: Tables) -> kernels.Automata:
     return automata(theta.emission.shape[1] - theta.secondary.shape[2])
-
-
-def _sum_by_verb(batch: Batch, rows: np.ndarray) -> np.ndarray:
-    sums = np.zeros((len(batch.verbs), *rows.shape[1:]))
-    starts = batch.frames.first_type
-    filled = starts[1:] > starts[:-1]
-    sums[filled] = np.add.reduceat(rows, starts[:-1][filled])
-    return sums

@@ -1,10 +1,13 @@
 """The dynamic programs of the ordering model, over plain arrays.
 
 A frame is read from left to right: its left arguments, PRED, its right arguments, then END. Each
-is a *step*. After a step, the mass of a trie node is in one of two states:
+is a *step*. After a step, the mass of trie node n is in one of two states:
 
-    closed[n]   the step was the node's own anchor
-    opened[n]   the step was a secondary role, in the interval that ends at the node's anchor
+    2n + STOP       the step was the node's own anchor
+    2n + CONTINUE   the step was a secondary role, in the interval that ends at the node's anchor
+
+Which states a step can reach, on a path to END, depends only on the frame's *shape*: its number of
+arguments on each side. So these *moves* are listed once for a shape, and the loops don't branch.
 
 The forward pass is the inside score and the backward pass the outside score. Both are scaled at
 every step, so no length of frame underflows. The kernels share this file so that numba's cache
@@ -24,23 +27,31 @@ import numpy as np
 from srllib.induction.orderings import Automata
 
 CONTINUE, STOP = 0, 1
+# The states of START, which is node 0. No interval ends at it, so one of them never has mass.
+NOWHERE, START = CONTINUE, STOP
+# A move enters STATE from FRESH, the parent's anchor, or from GOING, a secondary role. CHOICE and
+# LATER_CHOICE are its places in a verb's flat `stop` table for each. COLUMN is in `_emissions`.
+# A move to END completes an ORDERING.
+STATE, FRESH, GOING, CHOICE, LATER_CHOICE, COLUMN, ORDERING = range(7)
+# Log scores this near are equal, so that rounding never picks the best sequence.
+TIE = 1e-11
 
-kernel = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+# No fastmath: EM magnifies the last bit, which must therefore be the same on every processor.
+kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
 
 
 class Frames(NamedTuple):
-    """Distinct frames, grouped by verb.
+    """Distinct frames, with those of one shape together.
 
-    Verb v owns the frames from `first_frame[v]` and the argument types from `first_type[v]`.
     Frame f has the arguments `types[first_argument[f] : first_argument[f + 1]]`, of which
-    `left[f]` precede the predicate, and it occurs `weight[f]` times.
+    `left[f]` precede the predicate, and it occurs `weight[f]` times. Type t is of `type_verb[t]`.
     """
 
-    first_frame: np.ndarray
-    first_type: np.ndarray
+    type_verb: np.ndarray
     first_argument: np.ndarray
     types: np.ndarray
     left: np.ndarray
+    verb: np.ndarray
     voice: np.ndarray
     weight: np.ndarray
 
@@ -57,217 +68,222 @@ class Tables(NamedTuple):
 @kernel
 def expect(frames: Frames, trie: Automata, theta: Tables, counts: Tables) -> np.ndarray:
     """Add the frames' expected counts to `counts`, and return each frame's log likelihood."""
-    k = trie.bounds.shape[0] - 1
-    steps, closed, opened, anchors, mixed = _workspace(frames, trie, theta)
-    anchor_counts, mixed_counts = np.zeros_like(anchors), np.zeros_like(mixed)
-    scale, outside = np.empty(len(steps)), np.zeros((3, closed.shape[1]))
+    rows, first_step, new_shape = _steps(frames)
+    spans, moves, inside = _workspace(frames, trie)
+    scale, outside = np.empty(len(spans)), np.zeros((2, inside.shape[1]))
+    emitted = _emissions(frames, theta)
+    emitted_counts = np.zeros_like(emitted)
+    order, order_counts = theta.order, counts.order
+    stop, stop_counts = theta.stop.reshape(len(order), -1), counts.stop.reshape(len(order), -1)
     likelihoods = np.empty(len(frames.weight))
-    parent, anchor, interval = trie.parent, trie.anchor, trie.interval
-    for verb in range(len(theta.order)):
-        stop, stop_counts = theta.stop[verb], counts.stop[verb]
-        rows = _load_verb(frames, theta, verb, anchors, mixed)
-        anchor_counts[: rows + 2], mixed_counts[: rows + 2] = 0.0, 0.0
-        for frame in range(frames.first_frame[verb], frames.first_frame[verb + 1]):
-            length, base, middle, end = _load_frame(frames, trie, verb, frame, rows, steps)
-            left, voice = frames.left[frame], frames.voice[frame]
-            for n in range(end):
-                closed[0, n] = opened[0, n] = 0.0
-            closed[0, 0] = 1.0
-            likelihood, product, inverse = 0.0, 1.0, 1.0
-            for j in range(length):
-                row, total = steps[j], 0.0
-                for n in range(end):
-                    closed[j + 1, n] = opened[j + 1, n] = 0.0
-                low, high = (1, middle) if j <= left else (middle, end)
-                for n in range(low, high):
-                    fresh, going = closed[j, parent[base + n]] * inverse, opened[j, n] * inverse
-                    if fresh + going > 0.0:
-                        i = interval[base + n]
-                        ends = fresh * stop[i, 0, STOP] + going * stop[i, 1, STOP]
-                        goes = fresh * stop[i, 0, CONTINUE] + going * stop[i, 1, CONTINUE]
-                        closed[j + 1, n] = ends * anchors[row, anchor[base + n]]
-                        opened[j + 1, n] = goes * mixed[row, i]
-                        total += closed[j + 1, n] + opened[j + 1, n]
-                scale[j] = inverse
-                inverse = 1.0 / total if total > 1e-300 else 0.0
-                if product < 1e-8 or total < 1e-200:
-                    likelihood, product = likelihood + np.log(product), 1.0
-                product *= total
-            total = 0.0
-            for n in range(middle, end):
-                o = trie.ordering[base + n]
-                outside[0, n] = theta.order[verb, voice, o] * inverse * (o >= 0)
-                total += closed[length, n] * outside[0, n]
-            if total < 1e-300:
-                likelihoods[frame] = -np.inf
-                continue
-            likelihoods[frame] = likelihood + np.log(product) + np.log(total)
+    for frame in range(len(likelihoods)):
+        first, steps = first_step[frame], first_step[frame + 1] - first_step[frame]
+        if new_shape[frame]:
+            _list_moves(trie, frames.left[frame], steps - 2 - frames.left[frame], spans, moves)
+        verb, voice = np.uint32(frames.verb[frame]), np.uint32(frames.voice[frame])
+        inside[0, START] = 1.0
+        likelihood, product, inverse = 0.0, 1.0, 1.0
+        for j in range(steps):
+            row, total = rows[first + j], 0.0
+            for m in range(spans[j, 0], spans[j, 1]):
+                mass = inside[j, moves[m, FRESH]] * stop[verb, moves[m, CHOICE]]
+                mass += inside[j, moves[m, GOING]] * stop[verb, moves[m, LATER_CHOICE]]
+                mass *= emitted[row, moves[m, COLUMN]] * inverse
+                inside[j + 1, moves[m, STATE]] = mass
+                total += mass
+            scale[j] = inverse
+            inverse = 1.0 / total if total > 1e-300 else 0.0
+            if product < 1e-8 or total < 1e-200:
+                likelihood, product = likelihood + np.log(product), 1.0
+            product *= total
+        total, endings = 0.0, range(spans[steps - 1, 0], spans[steps - 1, 1])
+        for m in endings:
+            state = moves[m, STATE]
+            total += inside[steps, state] * order[verb, voice, moves[m, ORDERING]] * inverse
+        if total < 1e-300:
+            likelihoods[frame] = -np.inf
+            continue
+        likelihoods[frame] = likelihood + np.log(product) + np.log(total)
 
-            # outside[0] and outside[1] belong to the closed and opened states after step j.
-            for n in range(end):
-                outside[0, n] *= frames.weight[frame] / total * (n >= middle)
-                outside[1, n] = outside[2, n] = 0.0
-                o = trie.ordering[base + n]
-                if o >= 0:
-                    counts.order[verb, voice, o] += closed[length, n] * outside[0, n]
-            for j in range(length - 1, -1, -1):
-                row = steps[j]
-                low, high = (1, middle) if j <= left else (middle, end)
-                for n in range(low, high):
-                    fresh, going = closed[j, parent[base + n]], opened[j, n]
-                    if fresh + going > 0.0:
-                        i, a = interval[base + n], anchor[base + n]
-                        ends = anchors[row, a] * outside[0, n] * scale[j]
-                        goes = mixed[row, i] * outside[1, n] * scale[j]
-                        end0, end1 = stop[i, 0, STOP] * ends, stop[i, 1, STOP] * ends
-                        go0, go1 = stop[i, 0, CONTINUE] * goes, stop[i, 1, CONTINUE] * goes
-                        stop_counts[i, 0, STOP] += fresh * end0
-                        stop_counts[i, 1, STOP] += going * end1
-                        stop_counts[i, 0, CONTINUE] += fresh * go0
-                        stop_counts[i, 1, CONTINUE] += going * go1
-                        anchor_counts[row, a] += fresh * end0 + going * end1
-                        mixed_counts[row, i] += fresh * go0 + going * go1
-                        outside[2, parent[base + n]] += end0 + go0
-                        outside[1, n] = end1 + go1
-                for n in range(end):
-                    outside[0, n], outside[2, n] = outside[2, n], 0.0
-        _split_counts(frames, theta, counts, verb, k, mixed, anchor_counts, mixed_counts)
+        # Two rows of `outside` take turns, and each entry is cleared as it is read.
+        weight = frames.weight[frame] / total
+        for m in endings:
+            state = moves[m, STATE]
+            after = order[verb, voice, moves[m, ORDERING]] * inverse * weight
+            outside[steps & 1, state] = after
+            order_counts[verb, voice, moves[m, ORDERING]] += inside[steps, state] * after
+        for j in range(steps - 1, -1, -1):
+            row, now = rows[first + j], j & 1
+            for m in range(spans[j, 0], spans[j, 1]):
+                state, column = moves[m, STATE], moves[m, COLUMN]
+                fresh, going = moves[m, FRESH], moves[m, GOING]
+                choice, later_choice = moves[m, CHOICE], moves[m, LATER_CHOICE]
+                # A state with no mass can have any outside score, but 0 × inf would be NaN.
+                after = min(outside[now ^ 1, state] * emitted[row, column] * scale[j], 1e300)
+                outside[now ^ 1, state] = 0.0
+                by_fresh, by_going = after * stop[verb, choice], after * stop[verb, later_choice]
+                outside[now, fresh] += by_fresh
+                outside[now, going] += by_going
+                by_fresh, by_going = by_fresh * inside[j, fresh], by_going * inside[j, going]
+                stop_counts[verb, choice] += by_fresh
+                stop_counts[verb, later_choice] += by_going
+                emitted_counts[row, column] += by_fresh + by_going
+    _split_counts(frames, theta, counts, emitted, emitted_counts)
     return likelihoods
 
 
 @kernel
 def decode(frames: Frames, trie: Automata, theta: Tables) -> np.ndarray:
     """The role of each argument in its frame's most probable sequence."""
-    k = trie.bounds.shape[0] - 1
-    steps, closed, opened, anchors, mixed = _workspace(frames, trie, theta)
-    best_secondary = np.zeros(mixed.shape, np.int64)
-    adjacency = np.zeros((len(closed), closed.shape[1], 2), np.int8)
+    rows, first_step, new_shape = _steps(frames)
+    spans, moves, score = _workspace(frames, trie)
+    emitted, role_of = _best_emissions(frames, theta)
+    # The floor leaves an answer for a frame that a model with no prior finds impossible.
+    stop = np.log(theta.stop + 1e-300).reshape(len(theta.stop), -1)
+    score[:, NOWHERE] = -np.inf
+    source, column = np.zeros(score.shape, np.uint32), np.zeros(score.shape, np.uint8)
     roles = np.zeros(len(frames.types), np.int64)
-    for verb in range(len(theta.order)):
-        # The floor leaves an answer for a frame that a model with no prior finds impossible.
-        stop = np.log(theta.stop[verb] + 1e-300)
-        rows = _load_verb(frames, theta, verb, anchors, mixed)
-        anchors[: rows + 2], mixed[rows : rows + 2] = np.log(anchors[: rows + 2]), -np.inf
-        for row in range(rows):
-            emission = theta.emission[frames.first_type[verb] + row]
-            for i in range(mixed.shape[1]):
-                best = -1.0
-                for s in range(theta.secondary.shape[2]):
-                    if theta.secondary[verb, i, s] * emission[k + s] > best:
-                        best = theta.secondary[verb, i, s] * emission[k + s]
-                        best_secondary[row, i] = k + s
-                mixed[row, i] = np.log(best + 1e-300)
-        for frame in range(frames.first_frame[verb], frames.first_frame[verb + 1]):
-            length, base, _, end = _load_frame(frames, trie, verb, frame, rows, steps)
-            closed[: length + 1, :end], opened[0, :end] = -np.inf, -np.inf
-            closed[0, 0] = 0.0
-            for j in range(length):
-                for n in range(1, end):
-                    i, row = trie.interval[base + n], steps[j]
-                    for event in (CONTINUE, STOP):
-                        fresh = closed[j, trie.parent[base + n]] + stop[i, 0, event]
-                        going = opened[j, n] + stop[i, 1, event]
-                        adjacency[j, n, event] = going > fresh
-                        if event == STOP:
-                            emitted = anchors[row, trie.anchor[base + n]]
-                            closed[j + 1, n] = max(fresh, going) + emitted
-                        else:
-                            opened[j + 1, n] = max(fresh, going) + mixed[row, i]
-            node, best, event = 0, -np.inf, STOP
-            for n in range(end):
-                o = trie.ordering[base + n]
-                if o >= 0:
-                    chance = theta.order[verb, frames.voice[frame], o] + 1e-300
-                    if closed[length, n] + np.log(chance) > best:
-                        node, best = n, closed[length, n] + np.log(chance)
-            argument = frames.first_argument[frame + 1]
-            for j in range(length - 1, -1, -1):
-                if steps[j] < rows:
-                    argument -= 1
-                    secondary = best_secondary[steps[j], trie.interval[base + node]]
-                    roles[argument] = trie.anchor[base + node] if event == STOP else secondary
-                if adjacency[j, node, event]:
-                    event = CONTINUE
-                else:
-                    node, event = np.int64(trie.parent[base + node]), STOP  # type: ignore[assignment]
+    for frame in range(len(frames.weight)):
+        first, steps = first_step[frame], first_step[frame + 1] - first_step[frame]
+        if new_shape[frame]:
+            _list_moves(trie, frames.left[frame], steps - 2 - frames.left[frame], spans, moves)
+        verb, voice = frames.verb[frame], frames.voice[frame]
+        for j in range(steps):
+            for m in range(spans[j, 0], spans[j, 1]):
+                state = moves[m, STATE]
+                fresh = score[j, moves[m, FRESH]] + stop[verb, moves[m, CHOICE]]
+                going = score[j, moves[m, GOING]] + stop[verb, moves[m, LATER_CHOICE]]
+                score[j + 1, state] = max(fresh, going) + emitted[rows[first + j], moves[m, COLUMN]]
+                source[j, state] = moves[m, GOING if going > fresh + TIE else FRESH]
+                column[j, state] = moves[m, COLUMN]
+        state, best = moves[spans[steps - 1, 0], STATE], -np.inf
+        for m in range(spans[steps - 1, 0], spans[steps - 1, 1]):
+            ending, chance = moves[m, STATE], theta.order[verb, voice, moves[m, ORDERING]] + 1e-300
+            if score[steps, ending] + np.log(chance) > best + TIE:
+                state, best = ending, score[steps, ending] + np.log(chance)
+        argument = frames.first_argument[frame + 1]
+        for j in range(steps - 1, -1, -1):
+            if rows[first + j] < len(role_of):
+                argument -= 1
+                roles[argument] = role_of[rows[first + j], column[j, state]]
+            state = source[j, state]
     return roles
 
 
 @kernel
-def _workspace(frames: Frames, trie: Automata, theta: Tables) -> tuple[np.ndarray, ...]:
-    """Arrays large enough for any frame and verb, so that the loops allocate nothing."""
-    length, rows = np.diff(frames.first_argument).max() + 2, np.diff(frames.first_type).max() + 2
-    nodes = trie.bounds[-1, -1, 2] - trie.bounds[-1, -1, 0]
-    closed, opened = np.zeros((length + 1, nodes)), np.zeros((length + 1, nodes))
-    anchors, mixed = np.zeros((rows, len(trie.bounds) + 1)), np.zeros((rows, theta.stop.shape[1]))
-    return np.zeros(length, np.uint32), closed, opened, anchors, mixed
+def _workspace(frames: Frames, trie: Automata) -> tuple[np.ndarray, ...]:
+    """Arrays large enough for any frame, so that the loops allocate nothing."""
+    k, steps = len(trie.bounds) - 1, np.diff(frames.first_argument).max() + 2
+    states = 2 * (trie.bounds[k, k, 2] - trie.bounds[k, k, 0])
+    moves = np.empty(((k + 4) * states, ORDERING + 1), np.uint32)
+    return np.zeros((steps, 2), np.uint32), moves, np.zeros((steps + 1, states))
 
 
 @kernel
-def _load_verb(
-    frames: Frames, theta: Tables, verb: int, anchors: np.ndarray, mixed: np.ndarray
-) -> int:
-    """Fill a row for each of the verb's argument types, then one for PRED and one for END.
+def _steps(frames: Frames) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each step's row of `_emissions`, each frame's first step, and whether its shape is new."""
+    first, left = frames.first_argument, frames.left
+    first_step = first + 2 * np.arange(len(first))
+    rows = np.full(first_step[-1], len(frames.type_verb), np.uint32)
+    new_shape = np.ones(len(left), np.bool_)
+    for frame in range(len(left)):
+        count = first[frame + 1] - first[frame]
+        for j in range(count):
+            rows[first_step[frame] + j + (j >= left[frame])] = frames.types[first[frame] + j]
+        if frame and left[frame - 1] == left[frame]:
+            new_shape[frame] = first[frame] - first[frame - 1] != count
+    return rows, first_step, new_shape
 
-    `anchors` is the row's probability under each anchor. `mixed` is its probability as any
-    secondary role of each interval: summed here once, not in every frame.
+
+@kernel
+def _list_moves(
+    trie: Automata, left: int, right: int, spans: np.ndarray, moves: np.ndarray
+) -> None:
+    """Write the moves of a shape, and to `spans` where those of each step start and end."""
+    k, m, j = len(trie.bounds) - 1, 0, 0
+    base, middle, end = trie.bounds[min(left, k), min(right, k)]
+    for count, low, high in ((left, base + 1, middle), (right, middle, end)):
+        for read in range(count + 1):
+            if k + 1 < read < count - 1:  # the steps in the middle of a long side are all alike
+                spans[j], j = spans[j - 1], j + 1
+                continue
+            spans[j, 0] = m
+            for node in range(low, high):
+                anchor, interval, rank = trie.anchor[node], trie.interval[node], trie.rank[node]
+                # Besides the `rank` primary roles before it, the node needs a step for its own.
+                may_stop = read < count if anchor < k else read == count
+                may_continue = read + (anchor < k) < count
+                for event, possible in ((STOP, may_stop), (CONTINUE, may_continue)):
+                    if possible and read >= rank:
+                        own, parent = 2 * (node - base), 2 * trie.parent[node]
+                        moves[m, STATE] = own + event
+                        moves[m, FRESH] = parent + STOP if rank or not read else NOWHERE
+                        moves[m, GOING] = own + CONTINUE if read > rank else NOWHERE
+                        moves[m, CHOICE] = 4 * interval + event
+                        moves[m, LATER_CHOICE] = 4 * interval + 2 + event
+                        moves[m, COLUMN] = anchor if event == STOP and anchor < k else k + interval
+                        moves[m, ORDERING] = trie.ordering[node]
+                        m += 1
+            spans[j, 1], j = m, j + 1
+
+
+@kernel
+def _emissions(frames: Frames, theta: Tables) -> np.ndarray:
+    """Each type's probability as each primary role, then as any secondary role of each interval.
+
+    So secondary roles are summed once, not in every frame. A last row of ones serves PRED and END.
     """
-    k, first = anchors.shape[1] - 2, frames.first_type[verb]
-    rows, secondary = frames.first_type[verb + 1] - first, theta.secondary[verb]
-    anchors[: rows + 2], mixed[rows : rows + 2] = 0.0, 0.0
-    anchors[rows, k] = anchors[rows + 1, k + 1] = 1.0
-    for row in range(rows):
+    _, intervals, secondaries = theta.secondary.shape
+    k = theta.emission.shape[1] - secondaries
+    emitted = np.ones((len(frames.type_verb) + 1, k + intervals))
+    for row, verb in enumerate(frames.type_verb):
         for role in range(k):
-            anchors[row, role] = theta.emission[first + row, role]
-        emission = theta.emission[first + row, k:]
-        for i in range(len(secondary)):
+            emitted[row, role] = theta.emission[row, role]
+        secondary, emission = theta.secondary[verb], theta.emission[row, k:]
+        for i in range(intervals):
             total = 0.0
-            for s in range(len(emission)):
+            for s in range(secondaries):
                 total += secondary[i, s] * emission[s]
-            mixed[row, i] = total
-    return rows
+            emitted[row, k + i] = total
+    return emitted
 
 
-@numba.njit(inline="always")
-def _load_frame(
-    frames: Frames, trie: Automata, verb: int, frame: int, rows: int, steps: np.ndarray
-) -> tuple[int, int, int, int]:
-    """Fill `steps` with the frame's rows. Return their number, and the bounds of its trie."""
-    k, first, left = len(trie.bounds) - 1, frames.first_argument[frame], frames.left[frame]
-    count = frames.first_argument[frame + 1] - first
-    for j in range(count):
-        steps[j + (j >= left)] = frames.types[first + j] - frames.first_type[verb]
-    steps[left], steps[count + 1] = rows, rows + 1
-    a, b = min(left, k), min(count - left, k)
-    base = trie.bounds[a, b, 0]
-    return count + 2, base, trie.bounds[a, b, 1] - base, trie.bounds[a, b, 2] - base
+@kernel
+def _best_emissions(frames: Frames, theta: Tables) -> tuple[np.ndarray, np.ndarray]:
+    """As `_emissions` in logs, but for each interval's best role. Also each column's role."""
+    _, intervals, secondaries = theta.secondary.shape
+    k = theta.emission.shape[1] - secondaries
+    emitted = np.zeros((len(frames.type_verb) + 1, k + intervals))
+    role_of = np.zeros((len(frames.type_verb), k + intervals), np.uint8)
+    for row, verb in enumerate(frames.type_verb):
+        for role in range(k):
+            emitted[row, role], role_of[row, role] = np.log(theta.emission[row, role]), role
+        for i in range(intervals):
+            best = -1.0
+            for s in range(secondaries):
+                chance = theta.secondary[verb, i, s] * theta.emission[row, k + s]
+                if chance > best * (1 + TIE):
+                    best, role_of[row, k + i] = chance, k + s
+            emitted[row, k + i] = np.log(best + 1e-300)
+    return emitted, role_of
 
 
 @kernel
 def _split_counts(
-    frames: Frames,
-    theta: Tables,
-    counts: Tables,
-    verb: int,
-    k: int,
-    mixed: np.ndarray,
-    anchor_counts: np.ndarray,
-    mixed_counts: np.ndarray,
+    frames: Frames, theta: Tables, counts: Tables, emitted: np.ndarray, emitted_counts: np.ndarray
 ) -> None:
-    """Share each row's count in an interval among the secondary roles that were summed."""
-    first, secondary, totals = (
-        frames.first_type[verb],
-        theta.secondary[verb],
-        counts.secondary[verb],
-    )
-    for row in range(frames.first_type[verb + 1] - first):
+    """Share each type's count in an interval among the secondary roles that were summed."""
+    _, intervals, secondaries = theta.secondary.shape
+    k = theta.emission.shape[1] - secondaries
+    for row, verb in enumerate(frames.type_verb):
         for role in range(k):
-            counts.emission[first + row, role] += anchor_counts[row, role]
-        emission, own = theta.emission[first + row, k:], counts.emission[first + row, k:]
-        for i in range(len(secondary)):
-            if mixed_counts[row, i] > 0.0 and mixed[row, i] > 1e-290:
-                share = mixed_counts[row, i] / mixed[row, i]
-                for s in range(len(emission)):
+            counts.emission[row, role] += emitted_counts[row, role]
+        secondary, totals = theta.secondary[verb], counts.secondary[verb]
+        emission, own = theta.emission[row, k:], counts.emission[row, k:]
+        for i in range(intervals):
+            if emitted_counts[row, k + i] > 0.0 and emitted[row, k + i] > 1e-290:
+                share = emitted_counts[row, k + i] / emitted[row, k + i]
+                for s in range(secondaries):
                     count = share * secondary[i, s] * emission[s]
                     totals[i, s] += count
                     own[s] += count

@@ -16,13 +16,15 @@ class Automata(NamedTuple):
     A shape is the number of arguments on each side of the predicate, capped at K.
     `bounds[left, right]` gives the trie's first node, its first node after PRED, and its end.
     A node's `parent` counts from the trie's first node, which is START. `interval` lies between
-    the parent and the node. `ordering` is the one that an END node completes, or -1.
+    the parent and the node. `rank` counts the primary roles before it on its side of PRED.
+    `ordering` is the one that an END node completes, or -1.
     """
 
     bounds: np.ndarray
     parent: np.ndarray
     anchor: np.ndarray
     interval: np.ndarray
+    rank: np.ndarray
     ordering: np.ndarray
 
 
@@ -47,9 +49,9 @@ def intervals(k: int) -> list[tuple[int, int]]:
 @functools.cache
 def automata(k: int) -> Automata:
     ordering_of = {(k + 2, *ordering, k + 1): i for i, ordering in enumerate(orderings(k))}
-    interval_of = {pair: i for i, pair in enumerate(intervals(k))}
+    interval_of: dict[tuple[int, ...], int] = {pair: i for i, pair in enumerate(intervals(k))}
     bounds = np.zeros((k + 1, k + 1, 3), np.int64)
-    nodes: list[tuple[int, int, int, int]] = []
+    nodes: list[tuple[int, ...]] = []
     for left, right in np.ndindex(k + 1, k + 1):
         paths = [p for p in ordering_of if p.index(k) - 1 <= left and p[::-1].index(k) - 1 <= right]
         prefixes = {path[:length] for path in paths for length in range(1, len(path) + 1)}
@@ -57,12 +59,8 @@ def automata(k: int) -> Automata:
         before = sum(k not in prefix[:-1] for prefix in ordered)
         bounds[left, right] = len(nodes), len(nodes) + before, len(nodes) + len(ordered)
         number = {prefix: i for i, prefix in enumerate(ordered)}
-        nodes.append((0, k + 2, 0, -1))
-        nodes += [
-            (number[p[:-1]], p[-1], interval_of[p[-2], p[-1]], ordering_of.get(p, -1))
-            for p in ordered[1:]
-        ]
-    parent, anchor, interval, ordering = np.ascontiguousarray(np.array(nodes).T)
-    # Unsigned indices spare numba a test for negative ones.
-    parent, anchor, interval = (a.astype(np.uint32) for a in (parent, anchor, interval))
-    return Automata(bounds, parent, anchor, interval, ordering)
+        nodes.append((0, k + 2, 0, 0, -1))
+        for p in ordered[1:]:
+            rank = len(p) - 2 - (p.index(k) if k in p[:-1] else 0)
+            nodes.append((number[p[:-1]], p[-1], interval_of[p[-2:]], rank, ordering_of.get(p, -1)))
+    return Automata(bounds, *np.ascontiguousarray(np.array(nodes).T))

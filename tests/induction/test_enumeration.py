@@ -20,12 +20,16 @@ def random_tables(rng, k):
 
 
 def one_frame(types, left, voice, weight):
-    arrays = [[0, 1], [0, TYPES], [0, len(types)], types, [left], [voice]]
+    arrays = [[0] * TYPES, [0, len(types)], types, [left], [0], [voice]]
     return kernels.Frames(*(np.array(a, np.int64) for a in arrays), np.array([weight]))
 
 
-@pytest.mark.parametrize("k", range(5))
-@pytest.mark.parametrize(("size", "left"), [(0, 0), (1, 0), (1, 1), (3, 1), (4, 0), (4, 2), (4, 4)])
+SHORT = [(0, 0), (1, 0), (1, 1), (3, 1), (4, 0), (4, 2), (4, 4)]
+# In these, steps in the middle of a side share their moves.
+LONG = [(1, 7, 0), (1, 7, 6), (2, 6, 0), (2, 6, 6)]
+
+
+@pytest.mark.parametrize(("k", "size", "left"), [(k, *s) for k in range(5) for s in SHORT] + LONG)
 def test_likelihood_counts_and_best_sequence(k, size, left):
     rng = np.random.default_rng([k, size, left])
     theta, types, voice = random_tables(rng, k), rng.integers(TYPES, size=size), size % 2
@@ -52,6 +56,16 @@ def test_a_long_frame_does_not_underflow():
     (likelihood,) = kernels.expect(one_frame([0] * 400, 150, 0, 1.0), automata(2), theta, counts)
     assert -20_000 < likelihood < -8_000
     assert counts.emission.sum() == pytest.approx(400)
+
+
+def test_a_likely_path_that_cannot_start_gives_no_nan():
+    theta = random_tables(np.random.default_rng(0), 1)
+    theta.emission[:] = [[1, 1e-4, 1], [0, 1, 0], [0, 0, 0]]
+    theta.secondary[:] = [0, 1]
+    theta.secondary[0, intervals(1).index((3, 1))] = [1, 0]
+    counts = kernels.Tables(*map(np.zeros_like, theta))
+    kernels.expect(one_frame([1] + [0] * 300, 301, 0, 1.0), automata(1), theta, counts)
+    assert counts.emission.sum() == pytest.approx(301)
 
 
 def test_the_number_of_orderings():

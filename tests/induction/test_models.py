@@ -1,5 +1,8 @@
 import functools
 import itertools
+import os
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -37,6 +40,14 @@ def test_a_loaded_model_predicts_as_before(model, small_corpus, wsj, tmp_path):
         roles = srllib.load_inducer(tmp_path / "model").predict(corpus)
         assert_same(roles, model.predict(corpus))
         assert roles["probability"].between(0, 1).all()
+
+
+def test_the_processor_changes_nothing(wsj, tmp_path):
+    fit = "import srllib; srllib.OrderingModel().fit(srllib.read_corpus('wsj-sample')).save('m')"
+    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", fit], cwd=tmp_path, env=os.environ | plain, check=True)
+    theirs = srllib.load_inducer(tmp_path / "m")
+    assert_same(theirs.predict(wsj), OrderingModel().fit(wsj).predict(wsj))
 
 
 @pytest.mark.parametrize("model", [OrderingModel, SharedModel])
@@ -95,7 +106,7 @@ def test_inference_on_a_corpus_equals_enumeration(model, write, empty_cache):
         for predicate in batch.predicates:
             own = np.flatnonzero(seen.predicate[batch.arguments] == predicate)
             types = batch.frames.types[batch.slot_of[own]]
-            verb = batch.type_verb[types[0]]
+            verb = batch.frames.type_verb[types[0]]
             tables = theta._replace(**{n: getattr(theta, n)[verb:] for n in theta._fields[:3]})
             marginals = np.zeros((len(own), 4))
             for roles in itertools.product(range(4), repeat=len(own)):
