@@ -3,6 +3,7 @@
 import itertools
 import os
 import threading
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -56,6 +57,8 @@ def run_tasks(
         workers = 1 if total in (0, 1) else cores(jobs)
         # Idle processes hold their parsers, and training needs that memory.
         kind = {"backend": "loky", "idle_worker_timeout": 20}
+        # loky replaces a worker that idles or loads a model, and loses no task by it.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
         backend = joblib.parallel_config(
             n_jobs=workers, **{"backend": "threading"} if threads else kind
         )
