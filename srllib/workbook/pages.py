@@ -33,6 +33,8 @@ _CREDITS = (
 
 def report_page(name: str, notebook: Any, results: dict[str, Any]) -> str:
     notebook, formulas = copy.deepcopy(notebook), list[str]()
+    # nbconvert would embed the widgets' state, unseen, with the corpus's sentences in it.
+    notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = _FORMULA.sub(functools.partial(_set_aside, formulas), cell.source)

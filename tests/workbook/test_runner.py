@@ -9,10 +9,12 @@ from srllib.workbook.shipped import shipped
 
 HOSTILE = "<script>$x$**b**</script>"
 SHOWING = """\
+import ipywidgets
 import pandas as pd
 from srllib.display import charts, show
 table = pd.DataFrame({"label": [word], "score": [1.5]})
 show.finding(word)
+display(ipywidgets.HTML("licensed words".upper()))
 show.table(table, "scores", word)
 show.chart(charts.bars(table, "label", "score"), "scores", word)
 """
@@ -43,6 +45,7 @@ def test_a_run_a_failure_and_a_resumed_run(cli, write, tmp_path):
     assert len(page.findall(".//script")) == 2 and page.find(".//math") is not None
     assert page.find(".//div[@class='chart']").get("aria-label") == HOSTILE
     assert all((out / link.get("href")).exists() for link in page.findall(".//a[@download]"))
+    assert not any(b"LICENSED WORDS" in content for content in contents(out).values())
     results = json.loads((out / "results.json").read_text())
     assert results["notebooks"]["first"]["figures"] == {f"scores / {HOSTILE} / score": 1.5}
 
