@@ -3,25 +3,30 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from srllib import _moved
+
 __version__ = "0.1.0"
 
+_moved.install()
+
 if TYPE_CHECKING:
-    from srllib.corpus.corpus import Corpus
-    from srllib.corpus.framenet import FrameNet
-    from srllib.corpus.frames import Element, Frame, FrameSentence
-    from srllib.corpus.jsonl import read_frames, write_frames
-    from srllib.corpus.loading import read_corpus
-    from srllib.errors import SrllibError
+    from srllib.core.errors import SrllibError
+    from srllib.corpus.framenet.frames import Element, Frame, FrameSentence
+    from srllib.corpus.framenet.jsonl import read_frames, write_frames
+    from srllib.corpus.framenet.release import FrameNet
+    from srllib.corpus.propbank.corpus import Corpus
+    from srllib.corpus.propbank.loading import read_corpus
     from srllib.induction.baseline import RelationBaseline
     from srllib.induction.models import load_inducer
     from srllib.induction.ordering import OrderingModel
     from srllib.induction.scoring import score_roles
-    from srllib.induction.shared import SharedModel
+    from srllib.induction.shared.model import SharedModel
     from srllib.induction.split_merge import SplitMerge
-    from srllib.tagging.default import load_tagger, tag
+    from srllib.tagging.default import load_tagger
     from srllib.tagging.frame_scoring import questions, score_frames
-    from srllib.tagging.full import FullTagger
-    from srllib.tagging.paper import PaperTagger
+    from srllib.tagging.full.tagger import FullTagger
+    from srllib.tagging.paper.tagger import PaperTagger
+    from srllib.tagging.texts import tag
 
 __all__ = [
     "Corpus",
@@ -49,22 +54,23 @@ __all__ = [
 
 # Each name is imported on first use, so that `import srllib` loads nothing heavy.
 _HOMES = {
-    "corpus.corpus": ["Corpus"],
-    "corpus.framenet": ["FrameNet"],
-    "corpus.frames": ["Element", "Frame", "FrameSentence"],
-    "corpus.jsonl": ["read_frames", "write_frames"],
-    "corpus.loading": ["read_corpus"],
-    "errors": ["SrllibError"],
+    "corpus.propbank.corpus": ["Corpus"],
+    "corpus.framenet.release": ["FrameNet"],
+    "corpus.framenet.frames": ["Element", "Frame", "FrameSentence"],
+    "corpus.framenet.jsonl": ["read_frames", "write_frames"],
+    "corpus.propbank.loading": ["read_corpus"],
+    "core.errors": ["SrllibError"],
     "induction.baseline": ["RelationBaseline"],
     "induction.models": ["load_inducer"],
     "induction.ordering": ["OrderingModel"],
     "induction.scoring": ["score_roles"],
-    "induction.shared": ["SharedModel"],
+    "induction.shared.model": ["SharedModel"],
     "induction.split_merge": ["SplitMerge"],
-    "tagging.default": ["load_tagger", "tag"],
+    "tagging.default": ["load_tagger"],
+    "tagging.texts": ["tag"],
     "tagging.frame_scoring": ["questions", "score_frames"],
-    "tagging.full": ["FullTagger"],
-    "tagging.paper": ["PaperTagger"],
+    "tagging.full.tagger": ["FullTagger"],
+    "tagging.paper.tagger": ["PaperTagger"],
 }
 
 

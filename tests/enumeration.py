@@ -1,7 +1,7 @@
 """Algorithm 1, read literally, for the tests that check the kernels against it."""
 
-from srllib.induction import kernels
-from srllib.induction.orderings import intervals, orderings
+from srllib.induction.fast import kernels
+from srllib.induction.fast.automata import intervals, orderings
 
 
 def events(roles, left, types, voice, k):

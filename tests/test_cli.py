@@ -75,7 +75,7 @@ def test_errors_have_no_traceback(options, cause, corpus, cli):
 
 
 def test_a_scheduler_that_does_not_answer(corpus, cli, monkeypatch):
-    monkeypatch.setattr("srllib.parallel.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("srllib.core.parallel.CONNECT_SECONDS", 1)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"

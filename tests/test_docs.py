@@ -8,8 +8,8 @@ import papermill
 import pytest
 
 import srllib
-from srllib import limits
 from srllib.cli import _parser
+from srllib.core import limits
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -42,7 +42,7 @@ def test_commands_parse_and_links_lead_somewhere(page):
 
 def test_every_public_name_parameter_and_limit_is_documented():
     api, parameters, formats = (
-        (ROOT / f"docs/{p}.md").read_text() for p in ("api", "parameters", "formats")
+        (ROOT / f"docs/{p}.md").read_text() for p in ("api", "parameters", "storage")
     )
     assert [name for name in srllib.__all__ if f"`{name}" not in api] == []
     names = {

@@ -1,7 +1,7 @@
 import sys
 import time
 
-from srllib.parallel import run_tasks
+from srllib.core.parallel import run_tasks
 
 
 def test_a_replaced_worker_loses_nothing_and_goes_unremarked(recwarn):

@@ -11,10 +11,11 @@ import pytest
 from samples import cooking, labels
 
 import srllib
-from srllib import SrllibError, cache, limits
-from srllib.archive import FORMAT_VERSION, write_parts
+from srllib import SrllibError
+from srllib.core import cache, limits
+from srllib.core.archive import FORMAT_VERSION, write_parts
+from srllib.core.files import check_outputs, write_text
 from srllib.corpus.example import example_corpus
-from srllib.files import check_outputs, write_text
 
 FIXTURES = Path(__file__).with_name("fixtures")
 
@@ -69,7 +70,7 @@ def test_a_model_holds_only_arrays_and_json(full_tagger, tmp_path):
 
 def test_a_kill_in_mid_write_leaves_the_old_file(write):
     path = write("old")
-    code = """import os, sys; from srllib.files import write_text
+    code = """import os, sys; from srllib.core.files import write_text
 with write_text(sys.argv[1]) as f: f.write("new"); f.flush(); os.kill(os.getpid(), 9)"""
     assert python(code, path).wait() == -signal.SIGKILL
     assert path.read_text() == "old"
@@ -90,7 +91,7 @@ def test_an_output_is_never_its_input(write, tmp_path):
 
 
 def test_two_runs_share_a_cache(empty_cache):
-    code = """import numpy; from srllib.cache import cached, cached_each
+    code = """import numpy; from srllib.core.cache import cached, cached_each
 for n in range(30):
     assert cached("t", n, lambda: {"a": numpy.full(50_000, n)})["a"].sum() == 50_000 * n
 items = list(map(str, range(300)))
@@ -134,7 +135,7 @@ def test_an_interrupted_batch_run_resumes(empty_cache):
 
 
 def test_the_key_follows_the_code_that_a_module_imports(write, tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "__file__", str(tmp_path / "srllib" / "cache.py"))
+    monkeypatch.setattr(cache, "__file__", str(tmp_path / "srllib" / "core" / "cache.py"))
     write("from srllib.part.inner import x", "srllib/part/outer.py")
     paths = []
     for source in ("x = 1", "x = 1  # the same", "x = 2"):

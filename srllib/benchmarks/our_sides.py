@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from srllib.benchmarks.timing import Work, empty_the_cache
-from srllib.corpus.corpus import Corpus
-from srllib.corpus.framenet import FrameNet
-from srllib.corpus.frames import FrameSentence
-from srllib.corpus.tokens import tokenize, treebank_words
+from srllib.corpus.framenet.frames import FrameSentence
+from srllib.corpus.framenet.release import FrameNet
+from srllib.corpus.framenet.tokens import tokenize, treebank_words
+from srllib.corpus.propbank.corpus import Corpus
 from srllib.induction.ordering import OrderingModel
 from srllib.maxent import trainers
 from srllib.maxent.loglinear import Problem
-from srllib.tagging.charniak import charniak_trees
 from srllib.tagging.default import tag
-from srllib.tagging.full import FullTagger
+from srllib.tagging.full.tagger import FullTagger
+from srllib.tagging.paper.charniak import charniak_trees
 
 Events = tuple[np.ndarray, np.ndarray, np.ndarray, list[list[int]]]
 

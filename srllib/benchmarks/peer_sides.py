@@ -10,8 +10,8 @@ from scipy import sparse
 
 from srllib.benchmarks.our_sides import VARIANCE, Events
 from srllib.benchmarks.timing import Work
-from srllib.corpus.corpus import Corpus
-from srllib.errors import require
+from srllib.core.errors import require
+from srllib.corpus.propbank.corpus import Corpus
 from srllib.maxent.loglinear import Problem
 
 HMM_ITERATIONS = 2

@@ -14,16 +14,16 @@ import pandas as pd
 from srllib.benchmarks import our_sides as ours
 from srllib.benchmarks import peer_sides as peers
 from srllib.benchmarks.timing import Timing, Work, measure
-from srllib.corpus.corpus import Corpus
-from srllib.corpus.framenet import FrameNet, Split
-from srllib.corpus.loading import read_corpus
+from srllib.corpus.framenet.release import FrameNet, Split
+from srllib.corpus.propbank.corpus import Corpus
+from srllib.corpus.propbank.loading import read_corpus
 from srllib.corpus.sources import nltk_package, present
 from srllib.induction.ordering import OrderingModel
 from srllib.maxent.loglinear import Problem
 from srllib.maxent.trainers import lbfgs
 from srllib.tagging.default import fitted
-from srllib.tagging.full import FullTagger
-from srllib.tagging.paper import PaperTagger
+from srllib.tagging.full.tagger import FullTagger
+from srllib.tagging.paper.tagger import PaperTagger
 
 SKELETONS = "ontonotes/wsj-skeletons.tar.xz"
 SKELETON_PREDICATES = 97_000

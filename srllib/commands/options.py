@@ -3,9 +3,9 @@
 from argparse import Namespace
 from typing import Any
 
-from srllib.corpus.corpus import Corpus
-from srllib.corpus.loading import read_corpus
-from srllib.errors import SrllibError
+from srllib.core.errors import SrllibError
+from srllib.corpus.propbank.corpus import Corpus
+from srllib.corpus.propbank.loading import read_corpus
 
 
 def given(options: Namespace, *names: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from srllib.commands.options import given
-from srllib.errors import check_range, require
+from srllib.core.errors import check_range, require
 from srllib.workbook.comparison import differences
 from srllib.workbook.shipped import copy_workbook
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from srllib.corpus.corpus import Corpus
-from srllib.corpus.frames import Element, Frame, FrameSentence
-from srllib.corpus.loading import read_corpus
+from srllib.corpus.framenet.frames import Element, Frame, FrameSentence
+from srllib.corpus.propbank.corpus import Corpus
+from srllib.corpus.propbank.loading import read_corpus
 
 # The example of Kwon, Fleischman and Hovy, from FrameNet (CC BY 3.0), with the tree that they draw.
 PAPER_SENTENCE = FrameSentence(

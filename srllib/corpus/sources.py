@@ -13,9 +13,9 @@ from zipfile import BadZipFile
 
 import pooch
 
-from srllib import limits
-from srllib.cache import cache_folder
-from srllib.errors import SrllibError
+from srllib.core import limits
+from srllib.core.cache import cache_folder
+from srllib.core.errors import SrllibError
 
 # Both addresses name a commit, so that the checksums stay true.
 NLTK_URL = (

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from srllib import limits
-from srllib.errors import SrllibError
+from srllib.core import limits
+from srllib.core.errors import SrllibError
 
 _PIECES = re.compile(r"[()]|[^() \t\r\n]+")
 

@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from srllib.markup import COLOURS
+from srllib.core.markup import COLOURS
 
 WIDTH = 460
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from srllib import markup
-from srllib.bootstrap import Estimate
+from srllib.core import markup
+from srllib.core.bootstrap import Estimate
 
 INDUCTION = "Garg and Henderson"
 TAGGING = "Kwon, Fleischman and Hovy"

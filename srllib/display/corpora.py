@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from srllib.corpus.corpus import Corpus
-from srllib.corpus.framenet import Split
-from srllib.corpus.loading import read_corpus
+from srllib.core.errors import as_list
+from srllib.corpus.framenet.release import Split
+from srllib.corpus.propbank.corpus import Corpus
+from srllib.corpus.propbank.loading import read_corpus
 from srllib.corpus.sources import present
 from srllib.display import show
-from srllib.errors import as_list
 
 _UP = "Universal Propositions and Universal Dependencies"
 CREDITS = {

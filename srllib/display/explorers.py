@@ -7,9 +7,9 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
-from srllib import markup
-from srllib.corpus.loading import read_corpus
-from srllib.errors import SrllibError
+from srllib.core import markup
+from srllib.core.errors import SrllibError
+from srllib.corpus.propbank.loading import read_corpus
 from srllib.induction.experiments import inducer_at
 from srllib.induction.lexicon import Lexicon
 from srllib.induction.scoring import score_roles

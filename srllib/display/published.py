@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from srllib.bootstrap import Estimate
+from srllib.core.bootstrap import Estimate
 from srllib.display.claims import INDUCTION, TAGGING, Claim
 from srllib.induction.experiments import Comparison
 from srllib.tagging.experiments import Trial

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 from IPython.display import display
 
-from srllib import markup
+from srllib.core import markup
 from srllib.display.claims import Claim, scorecard
 
 # JupyterLab draws this type itself, offline, with tooltips.

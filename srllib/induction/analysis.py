@@ -5,14 +5,14 @@ import itertools
 import numpy as np
 import pandas as pd
 
-from srllib.bootstrap import Estimate, share
-from srllib.corpus.corpus import VOICES, Corpus
-from srllib.errors import check_choice
+from srllib.core.bootstrap import Estimate, share
+from srllib.core.errors import check_choice
+from srllib.corpus.propbank.corpus import VOICES, Corpus
 from srllib.induction.em import EmInducer
-from srllib.induction.estimation import normalised
 from srllib.induction.experiments import frequency_bands
-from srllib.induction.kernels import STOP
-from srllib.induction.orderings import anchor_names, intervals, orderings
+from srllib.induction.fast.automata import anchor_names, intervals, orderings
+from srllib.induction.fast.estimation import normalised
+from srllib.induction.fast.kernels import STOP
 
 CORE = r"A(?:RG)?[0-5A]"
 FEW = 3

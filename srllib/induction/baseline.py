@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from srllib import limits
-from srllib.archive import Parts
-from srllib.corpus.corpus import Corpus
-from srllib.errors import check_range
+from srllib.core import limits
+from srllib.core.archive import Parts
+from srllib.core.errors import check_range
+from srllib.corpus.propbank.corpus import Corpus
 from srllib.induction.inducer import Inducer
 
 

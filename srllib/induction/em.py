@@ -11,19 +11,19 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from srllib import limits
-from srllib.archive import Parts
-from srllib.corpus.corpus import Corpus
-from srllib.errors import as_list, check_choice, check_range
-from srllib.induction import estimation
+from srllib.core import limits
+from srllib.core.archive import Parts
+from srllib.core.errors import as_list, check_choice, check_range
+from srllib.core.parallel import cores, progress
+from srllib.corpus.propbank.corpus import Corpus
 from srllib.induction.baseline import codes, most_frequent
-from srllib.induction.batches import Batch, Observations, make_batch, verb_groups
-from srllib.induction.estimation import Counts, Prior
+from srllib.induction.fast import estimation
+from srllib.induction.fast.automata import intervals, orderings
+from srllib.induction.fast.batches import Batch, Observations, make_batch, verb_groups
+from srllib.induction.fast.estimation import Counts, Prior
+from srllib.induction.fast.kernels import Tables
 from srllib.induction.inducer import Inducer
-from srllib.induction.kernels import Tables
-from srllib.induction.orderings import intervals, orderings
-from srllib.induction.vectors import NO_VECTORS, WordVectors
-from srllib.parallel import cores, progress
+from srllib.induction.shared.vectors import NO_VECTORS, WordVectors
 
 # A hard start would give no probability to a frame with two subjects.
 OTHER_CLUSTER_WEIGHT = 1e-6

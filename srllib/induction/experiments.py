@@ -9,17 +9,17 @@ from typing import Any
 
 import pandas as pd
 
-from srllib.archive import Parts
-from srllib.bootstrap import Estimate
-from srllib.cache import cached_many, content_checksum
-from srllib.corpus.corpus import Corpus
-from srllib.corpus.loading import read_corpus
-from srllib.induction import rule_table
+from srllib.core.archive import Parts
+from srllib.core.bootstrap import Estimate
+from srllib.core.cache import cached_many, content_checksum
+from srllib.corpus.propbank.corpus import Corpus
+from srllib.corpus.propbank.loading import read_corpus
 from srllib.induction.baseline import RelationBaseline
 from srllib.induction.inducer import Inducer
 from srllib.induction.models import INDUCERS, make_inducer
 from srllib.induction.scoring import f1_estimate, overlaps, totals
-from srllib.induction.vectors import read_vectors
+from srllib.induction.shared import rule_table
+from srllib.induction.shared.vectors import read_vectors
 
 FREQUENCY_BANDS = {"1–5": 5, "6–20": 20, "21–100": 100, "101–500": 500, "over 500": float("inf")}
 

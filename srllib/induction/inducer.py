@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from srllib.corpus.corpus import Corpus
+from srllib.core.model import Model
+from srllib.corpus.propbank.corpus import Corpus
 from srllib.induction.lexicon import Lexicon
-from srllib.model import Model
 
 ARGUMENT_COLUMNS = ["file", "sentence", "predicate", "argument", "lemma", "word"]
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from srllib import markup
-from srllib.corpus.corpus import VOICES, Corpus
-from srllib.errors import check_choice
-from srllib.induction.context import NONE, argument_context
+from srllib.core import markup
+from srllib.core.errors import check_choice
+from srllib.corpus.propbank.corpus import VOICES, Corpus
+from srllib.induction.shared.context import NONE, argument_context
 
 VERBS_DRAWN = 5
 

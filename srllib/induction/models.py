@@ -3,14 +3,14 @@
 from dataclasses import fields
 from typing import Any
 
-from srllib.errors import SrllibError, check_choice
-from srllib.files import StrPath
+from srllib.core.errors import SrllibError, check_choice
+from srllib.core.files import StrPath
+from srllib.core.model import load
 from srllib.induction.baseline import RelationBaseline
 from srllib.induction.inducer import Inducer
 from srllib.induction.ordering import OrderingModel
-from srllib.induction.shared import SharedModel
+from srllib.induction.shared.model import SharedModel
 from srllib.induction.split_merge import SplitMerge
-from srllib.model import load
 
 INDUCERS: dict[str, type[Inducer]] = {
     model.kind: model for model in (RelationBaseline, OrderingModel, SplitMerge, SharedModel)

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from srllib.corpus.corpus import Corpus
-from srllib.errors import SrllibError, check_range
-from srllib.induction import estimation
-from srllib.induction.batches import Batch
+from srllib.core.errors import SrllibError, check_range
+from srllib.corpus.propbank.corpus import Corpus
 from srllib.induction.em import EmInducer, chosen_features
-from srllib.induction.estimation import Counts, Prior
-from srllib.induction.kernels import Tables
-from srllib.induction.orderings import intervals, orderings
+from srllib.induction.fast import estimation
+from srllib.induction.fast.automata import intervals, orderings
+from srllib.induction.fast.batches import Batch
+from srllib.induction.fast.estimation import Counts, Prior
+from srllib.induction.fast.kernels import Tables
 from srllib.induction.sampling import sample_corpus
-from srllib.induction.vectors import NO_VECTORS, read_vectors
+from srllib.induction.shared.vectors import NO_VECTORS, read_vectors
 
 FEATURES = ("deprel", "pos", "head", "vector")
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 
 import pandas as pd
 
-from srllib.corpus.corpus import Corpus
-from srllib.corpus.finding import NameIndex
-from srllib.errors import Skipped, SrllibError, log
-from srllib.files import StrPath, read_lines, write_text
+from srllib.core.errors import Skipped, SrllibError, log
+from srllib.core.files import StrPath, read_lines, write_text
+from srllib.corpus.propbank.corpus import Corpus
+from srllib.corpus.propbank.finding import NameIndex
 
 KEY = ["file", "sentence", "predicate", "argument"]
 COLUMNS = [*KEY, "lemma", "word", "role", "probability", "gold"]

@@ -5,14 +5,14 @@ import itertools
 import numpy as np
 import pandas as pd
 
-from srllib.corpus.bracket_layouts import NO_WORD
-from srllib.corpus.corpus import Corpus
-from srllib.corpus.sentences import ROOT
-from srllib.errors import check_range
+from srllib.core.errors import check_range
+from srllib.corpus.propbank.corpus import Corpus
+from srllib.corpus.propbank.layouts.brackets import NO_WORD
+from srllib.corpus.propbank.sentences import ROOT
 from srllib.induction.em import EmInducer
-from srllib.induction.estimation import normalised
-from srllib.induction.kernels import CONTINUE, STOP
-from srllib.induction.orderings import intervals, orderings
+from srllib.induction.fast.automata import intervals, orderings
+from srllib.induction.fast.estimation import normalised
+from srllib.induction.fast.kernels import CONTINUE, STOP
 
 _TOKEN_COLUMNS = {"head": "word", "pos": "tag", "deprel": "relation"}
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import pandas as pd
 
-from srllib.bootstrap import Estimate, estimate
-from srllib.corpus.corpus import Corpus
-from srllib.errors import SrllibError
+from srllib.core.bootstrap import Estimate, estimate
+from srllib.core.errors import SrllibError
+from srllib.corpus.propbank.corpus import Corpus
 
 
 def score_roles(corpus: Corpus, roles: pd.DataFrame, by_verb: bool = False) -> Any:

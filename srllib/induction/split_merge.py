@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from srllib.archive import Parts
-from srllib.corpus.corpus import Corpus
-from srllib.induction.context import argument_context
+from srllib.core.archive import Parts
+from srllib.core.parallel import progress
+from srllib.corpus.propbank.corpus import Corpus
 from srllib.induction.inducer import Inducer
-from srllib.parallel import progress
+from srllib.induction.shared.context import argument_context
 
 LEAST_SCORE = 0.1
 THRESHOLDS = np.arange(19, 0, -1) / 20 - 1e-9  # 0.95 down to 0.05, safe from rounding

@@ -14,7 +14,7 @@ from typing import NamedTuple, Self
 import numba
 import numpy as np
 
-from srllib.parallel import cores
+from srllib.core.parallel import cores
 
 kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
 

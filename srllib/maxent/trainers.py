@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
+from srllib.core.parallel import progress
 from srllib.maxent.loglinear import Problem
-from srllib.parallel import progress
 
 Result = tuple[np.ndarray, list[float]]
 

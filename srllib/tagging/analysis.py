@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from srllib import markup
-from srllib.corpus.sentence_list import drawn_frame
+from srllib.core import markup
+from srllib.corpus.framenet.sentence_list import drawn_frame
 from srllib.tagging.experiments import Trial
 
 OUTCOMES = ["parser", "segmentation", "identification", "role choice", "correct"]

@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from srllib.corpus.frames import Frame
+from srllib.corpus.framenet.frames import Frame
 
 
 class FrameComponent:
@@ -18,9 +18,9 @@ class FrameComponent:
 
     def __init__(self, model: str | None) -> None:
         # spaCy imports this module whenever it makes a pipeline, so the imports above stay light.
-        from srllib.tagging import default
+        from srllib.tagging import default, texts
 
-        self._tag, self.tagger = default.tag, default.resolved(model)
+        self._tag, self.tagger = texts.tag, default.resolved(model)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))

@@ -1,31 +1,23 @@
-"""Taggers by name, from files, and trained once for the cache; and the one call that tags text."""
+"""Taggers by name, from files, and trained once for the cache."""
 
 import functools
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from srllib.cache import entry_path
-from srllib.corpus.framenet import FrameNet, Split
-from srllib.corpus.frames import FrameSentence
-from srllib.corpus.jsonl import check_text
-from srllib.corpus.sentence_list import SentenceList
-from srllib.errors import SrllibError, log
-from srllib.files import StrPath, checksum
-from srllib.model import load
-from srllib.tagging.encoder import encoder_files
-from srllib.tagging.full import FullTagger
-from srllib.tagging.paper import PaperTagger
-from srllib.tagging.plain_text import Splitter
-from srllib.tagging.spacy_parser import DEFAULT_PIPELINE, pipeline_version
+from srllib.core.cache import entry_path
+from srllib.core.errors import SrllibError, log
+from srllib.core.files import StrPath, checksum
+from srllib.core.model import load
+from srllib.corpus.framenet.release import FrameNet, Split
+from srllib.corpus.text.spacy_parser import pipeline_version
+from srllib.tagging.full.encoder import encoder_files
+from srllib.tagging.full.tagger import FullTagger
+from srllib.tagging.paper.tagger import PaperTagger
 from srllib.tagging.tagger import Tagger
 
 TAGGERS: dict[str, type[Tagger]] = {"paper": PaperTagger, "full": FullTagger}
-NO_FRAME = (
-    "No frame was found. A model knows only the English words of the frames that it was trained "
-    "on: check the text's language and encoding, or use a model of all FrameNet."
-)
 
 T = TypeVar("T", bound=Tagger)
 
@@ -35,36 +27,10 @@ def load_tagger(path: StrPath) -> Tagger:
     return load(path, list(TAGGERS.values()))
 
 
-def tag(texts: str | Iterable[str], model: Tagger | StrPath | None = None) -> SentenceList:
-    """Split text into sentences, and find their frames and elements.
-
-    A sentence's `extra` has the index of its `document` and its `start` there. `model` is a full
-    tagger or its file. The default one is trained on first use, and then cached.
-    """
-    tagger, sentences = resolved(model), []
-    for number, text in enumerate([texts] if isinstance(texts, str) else texts):
-        if not isinstance(text, str):
-            raise SrllibError(f"text {number} is no string", value=text, advice="Give strings.")
-        for start in range(0, len(text), 1000):
-            check_text(text[start : start + 1000])
-        for sentence in splitter_for(tagger).sentences([text]):
-            sentences.append(
-                FrameSentence(sentence.text, extra={"document": number} | sentence.extra)
-            )
-    result = tagger.predict(sentences, cache=False)
-    if not any(sentence.frames for sentence in result):
-        log.warning(NO_FRAME)
-    return result
-
-
 def resolved(model: Tagger | StrPath | None, jobs: int | None = None) -> Tagger:
     if isinstance(model, Tagger):
         return model
     return load_tagger(model) if model else _default(jobs)
-
-
-def splitter_for(tagger: Tagger) -> Splitter:
-    return _splitter(getattr(tagger, "pipeline", DEFAULT_PIPELINE))
 
 
 def fitted(tagger: T, split: Split, notice: str = "") -> T:
@@ -94,6 +60,3 @@ def _default(jobs: int | None) -> Tagger:
         "and is done once: the model is then cached."
     )
     return fitted(FullTagger(jobs=jobs), FrameNet(jobs=jobs).split("fulltext"), notice)
-
-
-_splitter = functools.cache(Splitter)

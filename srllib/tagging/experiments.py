@@ -6,16 +6,16 @@ from typing import Any
 
 import pandas as pd
 
-from srllib.archive import Parts
-from srllib.bootstrap import Estimate, estimate
-from srllib.cache import cached
-from srllib.corpus.framenet import FrameNet, Split
-from srllib.corpus.frames import Element, Frame
-from srllib.corpus.sentence_list import SentenceList
-from srllib.errors import as_list, check_choice
+from srllib.core.archive import Parts
+from srllib.core.bootstrap import Estimate, estimate
+from srllib.core.cache import cached
+from srllib.core.errors import as_list, check_choice
+from srllib.corpus.framenet.frames import Element, Frame
+from srllib.corpus.framenet.release import FrameNet, Split
+from srllib.corpus.framenet.sentence_list import SentenceList
 from srllib.tagging.default import TAGGERS, fingerprint, fitted
 from srllib.tagging.frame_scoring import MEASURES, measures, questions, sentence_counts
-from srllib.tagging.paper_templates import FEATURE_GROUPS
+from srllib.tagging.paper.templates import FEATURE_GROUPS
 
 # The rows of a table of results: a test, and the measure that it is read by.
 ROWS = {

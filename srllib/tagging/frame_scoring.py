@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from srllib.corpus.frames import Element, Frame, FrameSentence, Span
-from srllib.corpus.inventory import Inventory
-from srllib.errors import SrllibError, check_choice
+from srllib.core.errors import SrllibError, check_choice
+from srllib.corpus.framenet.frames import Element, Frame, FrameSentence, Span
+from srllib.corpus.framenet.inventory import Inventory
 
 # What a tagger is told in each test. A and B are Senseval's names.
 TESTS = ("text", "targets", "A", "B")

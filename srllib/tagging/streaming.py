@@ -13,14 +13,15 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from srllib.corpus.frames import FrameSentence
-from srllib.corpus.jsonl import is_jsonl, json_line, senseval_lines, stream_frames
-from srllib.errors import SrllibError, log
-from srllib.files import StrPath, read_pieces, write_text
-from srllib.parallel import cores, progress, run_tasks
-from srllib.tagging.default import NO_FRAME, load_tagger, splitter_for
-from srllib.tagging.full import FullTagger
+from srllib.core.errors import SrllibError, log
+from srllib.core.files import StrPath, read_pieces, write_text
+from srllib.core.parallel import cores, progress, run_tasks
+from srllib.corpus.framenet.frames import FrameSentence
+from srllib.corpus.framenet.jsonl import is_jsonl, json_line, senseval_lines, stream_frames
+from srllib.tagging.default import load_tagger
+from srllib.tagging.full.tagger import FullTagger
 from srllib.tagging.tagger import Tagger
+from srllib.tagging.texts import NO_FRAME, splitter_for
 
 BATCH = 250
 # The paper's tagger spreads its parsing itself, and does better with more at once.

@@ -7,13 +7,13 @@ from typing import Self
 
 import pandas as pd
 
-from srllib.corpus.framenet import Split
-from srllib.corpus.frames import Element, Frame, FrameSentence
-from srllib.corpus.inventory import Inventory
-from srllib.corpus.jsonl import check_complete, check_names
-from srllib.corpus.sentence_list import SentenceList
-from srllib.errors import SrllibError
-from srllib.model import Model
+from srllib.core.errors import SrllibError
+from srllib.core.model import Model, whole
+from srllib.corpus.framenet.frames import Element, Frame, FrameSentence
+from srllib.corpus.framenet.inventory import Inventory
+from srllib.corpus.framenet.jsonl import check_complete, check_names
+from srllib.corpus.framenet.release import Split
+from srllib.corpus.framenet.sentence_list import SentenceList
 
 
 @dataclass(eq=False, kw_only=True)
@@ -22,10 +22,6 @@ class Tagger(Model):
 
     jobs: int | None = None
     scheduler: str | None = None
-
-    @abstractmethod
-    def __post_init__(self) -> None:
-        """Check the settings."""
 
     @abstractmethod
     def _fit(self, split: Split) -> None: ...
@@ -42,6 +38,7 @@ class Tagger(Model):
     def reachable(self, sentences: Sequence[FrameSentence]) -> list[tuple[bool, bool]]:
         """For each element: does the parse offer its span, and does that reach the classifier?"""
 
+    @whole
     def fit(self, data: Split | Sequence[FrameSentence]) -> Self:
         """Learn from a split of FrameNet, or from sentences with frames of your own."""
         if not isinstance(data, Split):

@@ -4,18 +4,18 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from srllib import limits
-from srllib.corpus.framenet import SPLITS, FrameNet
-from srllib.corpus.layouts import FORMATS
-from srllib.corpus.loading import read_corpus
-from srllib.errors import SrllibError, check_choice, check_range, require
+from srllib.core import limits
+from srllib.core.errors import SrllibError, check_choice, check_range, require
+from srllib.core.parallel import cores, run_tasks
+from srllib.corpus.framenet.release import SPLITS, FrameNet
+from srllib.corpus.propbank.layouts.detection import FORMATS
+from srllib.corpus.propbank.loading import read_corpus
+from srllib.corpus.text.spacy_parser import pipeline_version
 from srllib.induction.experiments import grid_points, inducer_at
 from srllib.induction.models import INDUCERS
 from srllib.induction.ordering import OrderingModel
-from srllib.induction.vectors import vector_file
-from srllib.parallel import cores, run_tasks
-from srllib.tagging.encoder import encoder_files
-from srllib.tagging.spacy_parser import pipeline_version
+from srllib.induction.shared.vectors import vector_file
+from srllib.tagging.full.encoder import encoder_files
 from srllib.workbook.study import Notebook, Study
 
 READING = ("format", "encoding", "verb_tags", "skip_bad")

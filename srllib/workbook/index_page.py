@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 from urllib.parse import quote
 
-from srllib import markup
+from srllib.core import markup
 from srllib.display.claims import FAILS, HOLDS, UNTESTED, scorecard
 from srllib.workbook.pages import page, stamp
 

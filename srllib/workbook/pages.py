@@ -15,7 +15,7 @@ from nbconvert import HTMLExporter
 from nbformat.v4 import new_output
 from pygments.formatters import HtmlFormatter
 
-from srllib import markup
+from srllib.core import markup
 from srllib.display.show import VEGA_LITE
 from srllib.workbook.exports import export_names
 

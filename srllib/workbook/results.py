@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from srllib import __version__
-from srllib.errors import SrllibError
-from srllib.files import read_pieces
+from srllib.core.errors import SrllibError
+from srllib.core.files import read_pieces
 
 RESULTS = "results.json"
 RESULTS_FORMAT = 1

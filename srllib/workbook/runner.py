@@ -16,9 +16,9 @@ import nbformat
 import papermill
 from nbclient.exceptions import DeadKernelError
 
-from srllib.cache import content_checksum
-from srllib.errors import SrllibError, check_choice
-from srllib.files import atomic, check_outputs, checksum, write_text
+from srllib.core.cache import content_checksum
+from srllib.core.errors import SrllibError, check_choice
+from srllib.core.files import atomic, check_outputs, checksum, write_text
 from srllib.workbook.checks import check_study
 from srllib.workbook.exports import exported_files
 from srllib.workbook.index_page import index_page

@@ -3,8 +3,8 @@
 import shutil
 from pathlib import Path
 
-from srllib.errors import SrllibError
-from srllib.files import atomic
+from srllib.core.errors import SrllibError
+from srllib.core.files import atomic
 
 _PACKAGE = Path(__file__).parents[1]
 

@@ -12,9 +12,9 @@ from typing import Any
 import papermill
 import yaml
 
-from srllib import limits
-from srllib.errors import SrllibError, as_list, check_choice
-from srllib.files import StrPath, read_lines
+from srllib.core import limits
+from srllib.core.errors import SrllibError, as_list, check_choice
+from srllib.core.files import StrPath, read_lines
 from srllib.workbook.shipped import shipped
 
 SWEEP = "08_sweep"

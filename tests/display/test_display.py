@@ -5,8 +5,8 @@ from samples import clauses, written
 
 import srllib
 from srllib import Element, Frame, FrameSentence
-from srllib.bootstrap import Estimate, share
-from srllib.corpus.sentence_list import SentenceList
+from srllib.core.bootstrap import Estimate, share
+from srllib.corpus.framenet.sentence_list import SentenceList
 from srllib.display.claims import FAILS, HOLDS, UNTESTED, Claim
 from srllib.display.explorers import SentenceExplorer, VerbExplorer
 from srllib.induction.analysis import interval_facts, mapped_roles

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from enumeration import events
 
-from srllib.induction import kernels
-from srllib.induction.orderings import automata, intervals, orderings
+from srllib.induction.fast import kernels
+from srllib.induction.fast.automata import automata, intervals, orderings
 
 SECONDARY, TYPES = 2, 3
 

@@ -8,8 +8,8 @@ import pytest
 from srllib import SrllibError, score_roles
 from srllib.induction.experiments import sweep
 from srllib.induction.scoring import f1_estimate, overlaps
+from srllib.induction.shared.vectors import read_vectors
 from srllib.induction.split_merge import merge
-from srllib.induction.vectors import read_vectors
 
 
 def test_scores_equal_a_direct_count(small_corpus):

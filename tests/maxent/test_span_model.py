@@ -3,8 +3,8 @@ import itertools
 import numpy as np
 import pytest
 
-from srllib.maxent import span_kernels
-from srllib.maxent.span_model import SpanModel, make_groups
+from srllib.tagging.full import span_kernels
+from srllib.tagging.full.span_model import SpanModel, make_groups
 
 START, END = np.array([[2, 2, 3, 4, 6], [3, 5, 5, 7, 7]], np.int32)
 KEYS = np.array([[0, 2], [1, 2], [3, -1]])

@@ -9,8 +9,8 @@ from distributed import Client, LocalCluster, get_task_stream
 from samples import cooking
 
 import srllib
+from srllib.core.parallel import run_tasks
 from srllib.induction.experiments import sweep
-from srllib.parallel import run_tasks
 
 pytestmark = pytest.mark.slow
 GRID = {"primary_roles": [1, 2], "start": ["random"], "seed": [0, 1, 2, 3], "iterations": [30]}

@@ -1,7 +1,7 @@
 import pytest
 
 from srllib import Element, Frame, FrameSentence, SrllibError, score_frames
-from srllib.corpus.inventory import Inventory
+from srllib.corpus.framenet.inventory import Inventory
 from srllib.tagging.frame_scoring import senseval_extras, sentence_counts
 
 TEXT = "x" * 40

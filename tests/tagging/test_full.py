@@ -6,12 +6,12 @@ from samples import cooking, labels
 
 import srllib
 from srllib import Frame, FrameSentence, FullTagger, SrllibError
-from srllib.corpus.inventory import Inventory
-from srllib.tagging import plain_text
-from srllib.tagging.atoms import Text
+from srllib.corpus.framenet.inventory import Inventory
+from srllib.corpus.text import prose as plain_text
 from srllib.tagging.default import splitter_for
-from srllib.tagging.syntax import analyse
-from srllib.tagging.unit_index import UnitIndex
+from srllib.tagging.full.atoms import Text
+from srllib.tagging.full.syntax import analyse
+from srllib.tagging.full.unit_index import UnitIndex
 
 AWKWARD = (
     "🎂 Zoë said “hello”.  She baked\r\nthe   cake yesterday.\n\n\n<p>*x*</p>\n\n!!! ... ???\n\n"

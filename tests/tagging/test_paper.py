@@ -8,9 +8,10 @@ from samples import cooking
 import srllib
 from srllib import Frame, FrameSentence, PaperTagger, SrllibError
 from srllib.corpus.example import PAPER_SENTENCE
-from srllib.tagging import charniak_worker, paper_templates
-from srllib.tagging.charniak import charniak_trees
-from srllib.tagging.segments import describe, parses
+from srllib.tagging.paper import charniak_worker
+from srllib.tagging.paper import templates as paper_templates
+from srllib.tagging.paper.charniak import charniak_trees
+from srllib.tagging.paper.segments import describe, parses
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,8 @@ HOSTILE = "<script>$x$**b**</script>"
 SHOWING = """\
 import ipywidgets
 import pandas as pd
-from srllib.display import charts, show
+from srllib.display import charts
+from srllib.display import show
 table = pd.DataFrame({"label": [word], "score": [1.5]})
 show.finding(word)
 display(ipywidgets.HTML("licensed words".upper()))

@@ -1,0 +1,1 @@
+"""What every part needs: errors, limits, files, the cache, saved models and workers."""

@@ -1,0 +1,102 @@
+"""The habits that all models share: settings as fields, learned state, saving and showing."""
+
+import copy
+import functools
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar
+
+from srllib.core import markup
+from srllib.core.archive import DAMAGE, Parts, load_model, save_model
+from srllib.core.errors import SrllibError
+from srllib.core.files import StrPath
+
+# These say where the work is done, not what it gives, and are not saved.
+_RUNTIME = ("jobs", "scheduler")
+
+
+@dataclass(eq=False)
+class Model(ABC):
+    """A model's fields are its settings. What it learns has names that end in `_`."""
+
+    kind: ClassVar[str]
+
+    @abstractmethod
+    def _parts(self) -> Parts:
+        """The learned state, as arrays and JSON."""
+
+    @abstractmethod
+    def _restore(self, parts: Parts) -> None:
+        """The inverse of `_parts`."""
+
+    def settings(self) -> dict[str, Any]:
+        return {f.name: getattr(self, f.name) for f in fields(self) if f.name not in _RUNTIME}
+
+    def with_settings(self, **changes: Any) -> Self:
+        """A copy with other settings, which shares what this one has learned."""
+        for name in changes.keys() - {field.name for field in fields(self)}:
+            problem = f"the {self.kind} model has no such setting"
+            raise SrllibError(problem, value=name, advice="Leave it out, or choose another model.")
+        changed = copy.copy(self)
+        vars(changed).update(changes)
+        changed.__post_init__()
+        return changed
+
+    def __post_init__(self) -> None:  # noqa: B027
+        """Check the settings."""
+
+    def depends_on(self) -> list[Any]:
+        """What decides the answers apart from the data, the settings and the class's code.
+
+        A cache key takes in a `Path`'s content, a function's code, and any plain value.
+        """
+        return []
+
+    def save(self, path: StrPath) -> None:
+        """Write the fitted model as one self-contained file."""
+        self._check_fitted()
+        save_model(path, self.kind, {"settings": self.settings(), **self._parts()})
+
+    def _is_fitted(self) -> bool:
+        return any(name.endswith("_") for name in vars(self))
+
+    def _check_fitted(self) -> None:
+        if not self._is_fitted():
+            raise SrllibError("the model is not fitted", advice="Call fit first, or load a model.")
+
+    def _repr_html_(self) -> str:
+        state = "fitted" if self._is_fitted() else "not fitted"
+        table = markup.table(["setting", "value"], self.settings().items())
+        return markup.Html(f"<b>{type(self).__name__}</b> ({state}){table}", "")._repr_html_()
+
+
+M = TypeVar("M", bound=Model)
+P = ParamSpec("P")
+
+
+def whole(fit: Callable[Concatenate[M, P], M]) -> Callable[Concatenate[M, P], M]:
+    """Make a `fit` learn on a copy, so that an error or an interrupt leaves the model as it was."""
+
+    @functools.wraps(fit)
+    def fit_a_copy(model: M, /, *args: P.args, **kwargs: P.kwargs) -> M:
+        draft = copy.copy(model)
+        draft.__dict__ = {name: v for name, v in vars(model).items() if not name.endswith("_")}
+        fit(draft, *args, **kwargs)
+        model.__dict__ = vars(draft)
+        return model
+
+    return fit_a_copy
+
+
+def load(path: StrPath, classes: list[type[M]]) -> M:
+    """Read a saved model of one of `classes`."""
+    by_kind = {model.kind: model for model in classes}
+    kind, parts = load_model(path, by_kind)
+    try:
+        model = by_kind[kind](**parts.pop("settings"))
+        model._restore(parts)
+    except DAMAGE as error:
+        problem = f"the saved model is incomplete or inconsistent ({error})"
+        raise SrllibError(problem, file=path, advice="Save the model again.") from None
+    return model

@@ -1,0 +1,95 @@
+"""Spreading tasks over local cores or a Dask cluster, with a progress bar."""
+
+import itertools
+import os
+import threading
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import joblib
+from tqdm import tqdm
+
+from srllib.core.errors import SrllibError, check_range, require
+
+T = TypeVar("T")
+
+CONNECT_SECONDS = 5
+
+
+def progress(
+    items: Iterable[T] | None = None, label: str = "", total: int | None = None, unit: str = "it"
+) -> Any:
+    """A tqdm bar that appears after two seconds. `SRLLIB_PROGRESS=0` hides it."""
+    hidden = not label or os.environ.get("SRLLIB_PROGRESS") == "0"
+    hidden |= threading.current_thread() is not threading.main_thread()  # its caller has a bar
+    # A text bar, unlike a widget, also shows under papermill and leaves nothing dead behind.
+    return tqdm(items, label, total, unit=unit, delay=2, leave=False, disable=hidden)
+
+
+def cores(jobs: int | None) -> int:
+    """The number of local workers: `jobs`, or every core for None, 0 or -1."""
+    check_range("jobs", jobs or 0, -1, 4096)
+    return jobs if jobs and jobs > 0 else joblib.cpu_count()
+
+
+def run_tasks(
+    work: Callable[..., T],
+    tasks: Iterable[Any],
+    shared: tuple[Any, ...] = (),
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    threads: bool = False,
+    label: str = "",
+    ahead: int | None = None,
+) -> Iterator[T]:
+    """Yield `work(task, *shared)` for each task, in order, taking `ahead` tasks at a time.
+
+    On a cluster each item of `shared` is sent to each worker once. `threads` is for local work
+    that releases the GIL.
+    """
+    total = len(tasks) if isinstance(tasks, Sized) else None
+    if scheduler:
+        backend = _cluster(scheduler, shared)
+    else:
+        workers = 1 if total in (0, 1) else cores(jobs)
+        # Idle processes hold their parsers, and training needs that memory.
+        kind = {"backend": "loky", "idle_worker_timeout": 20}
+        # loky replaces a worker that idles or loads a model, and loses no task by it.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
+        backend = joblib.parallel_config(
+            n_jobs=workers, **{"backend": "threading"} if threads else kind
+        )
+    waiting = iter(tasks)
+    with backend, joblib.Parallel(return_as="generator", batch_size=1) as parallel:
+        # joblib doesn't wait for its results to be taken, so a stream is given in rounds.
+        rounds = iter(lambda: list(itertools.islice(waiting, ahead)), [])
+        calls = ([joblib.delayed(work)(task, *shared) for task in own] for own in rounds)
+        yield from progress(itertools.chain.from_iterable(map(parallel, calls)), label, total)
+
+
+@contextmanager
+def _cluster(scheduler: str, shared: tuple[Any, ...]) -> Iterator[None]:
+    distributed = require("distributed", "cluster")
+    try:
+        client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        advice = "Check the address (tcp://HOST:PORT), or leave it out to use local cores."
+        raise SrllibError("no Dask scheduler answers", value=scheduler, advice=advice) from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError:
+            advice = f"Start one with: dask worker {scheduler}"
+            raise SrllibError("the cluster has no worker", value=scheduler, advice=advice) from None
+        # With one job, joblib would bypass the cluster.
+        workers = max(2, sum(client.nthreads().values()))
+        with joblib.parallel_config(
+            "dask",
+            n_jobs=workers,
+            client=client,
+            scatter=[s for s in shared if not isinstance(s, str | int)] or None,
+        ):
+            yield

@@ -1,0 +1,1 @@
+"""Sentences with frames: FrameNet's releases and splits, and users' own files."""

@@ -1,0 +1,219 @@
+"""Frames as JSON Lines, a sentence a line, and as Senseval's answer lines."""
+
+import json
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from srllib.core import limits
+from srllib.core.errors import Skipped, SrllibError, check_choice, log
+from srllib.core.files import StrPath, read_lines, write_text
+from srllib.corpus.framenet.frames import Element, Frame, FrameSentence, Span
+from srllib.corpus.framenet.inventory import Inventory
+from srllib.corpus.framenet.sentence_list import SentenceList
+from srllib.corpus.framenet.tokens import align_leaves
+from srllib.corpus.trees import parse_tree
+
+_TYPE_NAMES = {str: "a string", list: "a list", dict: "an object", float: "a number"}
+_TOKEN = re.compile(r"\w+|\S")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def read_frames(path: StrPath, *, encoding: str = "utf-8", skip_bad: bool = False) -> SentenceList:
+    """The sentences of a JSON Lines file. With `skip_bad`, bad lines are counted and left out."""
+    return SentenceList(stream_frames(path, encoding, skip_bad))
+
+
+def write_frames(sentences: Iterable[FrameSentence], path: StrPath) -> None:
+    """Write sentences as JSON Lines."""
+    with write_text(path) as stream:
+        stream.writelines(map(json_line, sentences))
+
+
+def is_jsonl(path: StrPath) -> bool:
+    return os.fspath(path).lower().removesuffix(".gz").endswith((".jsonl", ".ndjson", ".json"))
+
+
+def stream_frames(
+    path: StrPath,
+    encoding: str,
+    skip_bad: bool,
+    check: Callable[[FrameSentence], None] = lambda sentence: None,
+) -> Iterator[FrameSentence]:
+    """Each sound sentence of a file. `check` may refuse more."""
+    skipped, count = Skipped(skip_bad), 0
+    for number, line in read_lines(path, encoding):
+        try:
+            if not line.strip():
+                continue
+            sentence = _sentence(_parsed(line))
+            check(sentence)
+        except SrllibError as error:
+            skipped.add(error.at(path, number))
+        else:
+            count += 1
+            yield sentence
+    for note in skipped.report():
+        log.warning(note)
+    if not count:
+        advice = 'Give a sentence a line, such as {"text": "She left."}'
+        raise SrllibError("the file has no sentence", file=path, advice=advice)
+
+
+def json_line(sentence: FrameSentence) -> str:
+    def given(extra: dict[str, Any], **known: Any) -> dict[str, Any]:
+        known = {key: value for key, value in known.items() if value is not None}
+        return known | {key: value for key, value in extra.items() if key not in known}
+
+    def element(e: Element) -> dict[str, Any]:
+        text, chance = sentence.text[e.start : e.end], e.probability
+        return given(e.extra, role=e.role, start=e.start, end=e.end, text=text, probability=chance)
+
+    def frame(f: Frame) -> dict[str, Any]:
+        elements = None if f.elements is None else list(map(element, f.elements))
+        known = {"frame": f.name, "lu": f.lu, "target": f.target, "probability": f.probability}
+        return given(f.extra, **known, elements=elements)
+
+    frames = None if sentence.frames is None else list(map(frame, sentence.frames))
+    content = given(sentence.extra, text=sentence.text, tree=sentence.tree, frames=frames)
+    # Some readers of JSON Lines take these characters for the end of a line.
+    line = json.dumps(content, ensure_ascii=False)
+    return re.sub("[\x85\u2028\u2029\ud800-\udfff]", lambda m: f"\\u{ord(m[0]):04x}", line) + "\n"
+
+
+def senseval_lines(sentence: FrameSentence, number: int) -> Iterator[str]:
+    """A line for each frame: its name and ID, then each role with its inclusive offsets."""
+    for frame in sentence.frames or []:
+        identifier = frame.extra.get("id", sentence.extra.get("id", number))
+        answers = [f"{e.role} ({e.start},{e.end - 1})" for e in frame.elements or [] if e.role]
+        yield " ".join([f"{frame.name}.{identifier}", *answers]) + "\n"
+
+
+def check_names(sentence: FrameSentence, inventory: Inventory) -> None:
+    """Refuse a frame or role that is not in the inventory."""
+    for frame in sentence.frames or []:
+        roles = {element.role for element in frame.elements or []}
+        if frame.name is None:
+            known = {role for own in inventory.roles.values() for role in own} if roles else set()
+        else:
+            check_choice("frame", frame.name, inventory.roles)
+            known = set(inventory.roles[frame.name])
+        for role in sorted(filter(None, roles)):
+            check_choice(f"role of {frame.name or 'any frame'}", role, sorted(known))
+        if roles and not known:
+            advice = "Leave its elements out, or train on some."
+            raise SrllibError(
+                "the model knows no role of this frame", value=frame.name, advice=advice
+            )
+
+
+def check_complete(sentence: FrameSentence) -> None:
+    """Refuse a sentence that leaves something to be predicted."""
+    frames = sentence.frames or []
+    gaps = {
+        "frames": sentence.frames is None,
+        "frame": any(frame.name is None for frame in frames),
+        "elements": any(frame.elements is None for frame in frames),
+        "role": any(e.role is None for frame in frames for e in frame.elements or []),
+    }
+    for key in filter(gaps.get, gaps):
+        advice = "Annotated sentences give everything; an empty list says that there is none."
+        raise SrllibError("a key is missing", value=key, advice=advice)
+
+
+def check_text(text: str) -> None:
+    if len(text) > limits.SENTENCE_TOKENS:
+        tokens = len(_TOKEN.findall(text))
+        limits.check_limit("tokens in a sentence", tokens, limits.SENTENCE_TOKENS)
+        limits.check_limit("characters in a sentence", len(text), limits.SENTENCE_CHARACTERS)
+    if broken := _SURROGATE.search(text):
+        advice = "The text was cut within a character: remove that half."
+        raise SrllibError("half of a surrogate pair", value=broken[0], advice=advice)
+
+
+def _parsed(line: str) -> Any:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError) as error:
+        cause = "too large"
+        if isinstance(error, json.JSONDecodeError):
+            cause = f"{error.msg} at column {error.colno}"
+        advice = "Give one whole JSON object on each line, with no array around them."
+        raise SrllibError(f"broken JSON ({cause})", value=line, advice=advice) from None
+
+
+def _sentence(content: Any) -> FrameSentence:
+    rest = dict(_typed("each line", content, dict))
+    text, tree = _take(rest, "text", str, needed=True), _take(rest, "tree", str)
+    check_text(text)
+    if tree is not None:
+        align_leaves(parse_tree(tree), text)
+    frames = _take(rest, "frames", list)
+    frames = frames and [_frame(frame, text) for frame in frames]
+    size = sum(1 + len(frame.elements or []) for frame in frames or [])
+    limits.check_limit("frames and elements in a sentence", size, limits.SENTENCE_ARGUMENTS)
+    for target in _typed('"unannotated"', rest.get("unannotated", []), list):
+        _target(_typed('each of "unannotated"', target, list), text)
+    return FrameSentence(text, frames, tree, rest)
+
+
+def _frame(content: Any, text: str) -> Frame:
+    rest = dict(_typed("each frame", content, dict))
+    target = _target(_take(rest, "target", list, needed=True), text)
+    name, lu, elements = _name(rest, "frame"), _take(rest, "lu", str), _take(rest, "elements", list)
+    limits.check_limit("elements of a frame", len(elements or []), limits.PREDICATE_ARGUMENTS)
+    elements = elements and [_element(element, text) for element in elements]
+    return Frame(target, name, lu, elements, _take(rest, "probability", float), rest)
+
+
+def _target(pieces: list[Any], text: str) -> tuple[Span, ...]:
+    if not all(isinstance(piece, list) and len(piece) == 2 for piece in pieces):
+        advice = "Give a list of [start, end] pieces, such as [[4, 8]]."
+        raise SrllibError("this is not a target", value=pieces, advice=advice)
+    return tuple(_span(start, end, text) for start, end in pieces)
+
+
+def _element(content: Any, text: str) -> Element:
+    rest = dict(_typed("each element", content, dict))
+    start, end = (_take(rest, key, float, needed=True) for key in ("start", "end"))
+    start, end = _span(start, end, text)
+    if (said := _take(rest, "text", str)) not in (None, text[start:end]):
+        advice = f"They hold {text[start:end][:60]!r}. Count characters, with the end exclusive."
+        raise SrllibError("an element's offsets don't hold its text", value=said, advice=advice)
+    return Element(start, end, _name(rest, "role"), _take(rest, "probability", float), rest)
+
+
+def _span(start: Any, end: Any, text: str) -> Span:
+    numbers = all(type(offset) in (int, float) for offset in (start, end))
+    if not (numbers and 0 <= start < end <= len(text) and start % 1 == end % 1 == 0):
+        advice = f"Give whole numbers with 0 ≤ start < end ≤ {len(text)}, the length of the text."
+        raise SrllibError("offsets outside the text", value=[start, end], advice=advice)
+    if text[int(start) : int(end)].isspace():
+        advice = "Count characters from 0, with the end exclusive."
+        raise SrllibError("these offsets hold no word", value=[start, end], advice=advice)
+    return int(start), int(end)
+
+
+def _name(content: dict[str, Any], key: str) -> str | None:
+    name = _take(content, key, str)
+    if name is not None and not (name and name.isprintable()):
+        raise SrllibError(f'"{key}" is no name', value=name, advice="Name it, or leave it out.")
+    return name
+
+
+def _take(content: dict[str, Any], key: str, kind: type, needed: bool = False) -> Any:
+    """Remove a key and return its value. null is the same as no key."""
+    if content.get(key) is None:
+        if needed:
+            advice = f"The keys here are: {', '.join(content)[:200] or 'none'}."
+            raise SrllibError("a key is missing", value=key, advice=advice)
+        return None
+    return _typed(f'"{key}"', content.pop(key), kind)
+
+
+def _typed(what: str, value: Any, kind: type) -> Any:
+    if type(value) is not kind and (kind, type(value)) != (float, int):
+        advice = "See the format of frames in docs/formats.md."
+        raise SrllibError(f"{what} must be {_TYPE_NAMES[kind]}", value=value, advice=advice)
+    return value

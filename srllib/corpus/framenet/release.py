@@ -1,0 +1,152 @@
+"""FrameNet's annotated sentences, and the two train, dev and test splits."""
+
+import json
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from srllib.core.errors import SrllibError, as_list, check_choice
+from srllib.core.files import StrPath
+from srllib.corpus.framenet.frames import Element, Frame, FrameSentence
+from srllib.corpus.framenet.inventory import Inventory
+from srllib.corpus.framenet.sentence_list import SentenceList
+from srllib.corpus.framenet.xml_tables import TARGET, read_tables
+from srllib.corpus.sources import nltk_package
+
+SPLITS = ("senseval", "fulltext")
+RELEASES = {"1.5": "corpora/framenet_v15", "1.7": "corpora/framenet_v17"}
+NAMES = json.loads(Path(__file__).with_name("framenet-splits.json").read_bytes())
+
+
+@dataclass(repr=False, eq=False)
+class Split:
+    """Sentences to train, tune and test on. `exemplars` is extra training data for `fulltext`.
+
+    Each part is built when it is first used. `key` tells splits apart in the cache.
+    """
+
+    name: str
+    inventory: Inventory
+    key: list[Any]
+    build: Callable[[str], list[FrameSentence]]
+
+    @cached_property
+    def train(self) -> SentenceList:
+        return SentenceList(self.build("train"))
+
+    @cached_property
+    def dev(self) -> SentenceList:
+        return SentenceList(self.build("dev"))
+
+    @cached_property
+    def test(self) -> SentenceList:
+        return SentenceList(self.build("test"))
+
+    @cached_property
+    def exemplars(self) -> SentenceList:
+        return SentenceList(self.build("exemplars"))
+
+    def __repr__(self) -> str:
+        return f"<Split {self.name}: {len(self.train):,} training sentences>"
+
+
+class FrameNet:
+    """A FrameNet release: "1.7", "1.5", or the path of its folder."""
+
+    def __init__(self, source: StrPath = "1.7", *, jobs: int | None = None) -> None:
+        folder = nltk_package(RELEASES[f"{source}"]) if f"{source}" in RELEASES else Path(source)
+        self._tables, self.checksum = read_tables(folder, jobs)
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        inventory = Inventory(relations=self._tables["relations"].to_numpy().tolist())
+        for frame, role, *kind in self._tables["roles"].to_numpy().tolist():
+            inventory.roles.setdefault(frame, {})[role] = kind
+        for frame, lu in self._tables["units"].to_numpy().tolist():
+            inventory.units.setdefault(frame, []).append(lu)
+        return inventory
+
+    def to_pandas(self) -> pd.DataFrame:
+        """A row for each element and each piece of a target (which has an empty role)."""
+        sentences, sets, spans = (self._tables[name] for name in ("sentences", "sets", "spans"))
+        set_rows = np.repeat(sets.index, sets["spans"])
+        sentence_rows = np.repeat(sentences.index, sentences["sets"])[set_rows]
+        parts = [
+            sentences[["document", "id", "text"]].take(sentence_rows),
+            sets[["frame", "lu", "annotated"]].take(set_rows),
+            spans.assign(annotation_set=set_rows),
+        ]
+        return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+
+    def split(self, name: str, frames: Sequence[str] = ()) -> Split:
+        """The `senseval` or `fulltext` split, on its usual frames or on `frames` alone."""
+        check_choice("split", name, SPLITS)
+        frames = as_list(frames)
+        for frame in frames:
+            check_choice("frame", frame, self.inventory.roles)
+        usual = NAMES["senseval_frames"] if name == "senseval" else self.inventory.roles
+        inventory = self.inventory.only(sorted(set(frames or usual) & set(self.inventory.roles)))
+        table = self._tables["sentences"]
+        text, in_document = table["text"], table["document"] != ""
+        annotated = np.repeat(table.index, table["sets"])[self._tables["sets"]["annotated"]]
+        # lu/ repeats the annotations of the full text.
+        exemplar = ~in_document & ~text.isin(set(text[in_document & table.index.isin(annotated)]))
+        if name == "senseval":
+            bucket = np.array([zlib.crc32(sentence.encode()) % 8 for sentence in text.tolist()])
+            rows = [exemplar & (bucket > 2), exemplar & (bucket == 2), exemplar & (bucket < 2)]
+            rows.append(exemplar & False)
+        else:
+            dev, test = (table["document"].isin(NAMES[f"fulltext_{p}"]) for p in ("dev", "test"))
+            held_out = text.isin(set(text[dev | test]))
+            rows = [in_document & ~held_out, dev, test, exemplar & ~held_out]
+        parts = dict(zip(("train", "dev", "test", "exemplars"), rows, strict=True))
+
+        def build(part: str) -> list[FrameSentence]:
+            return self._sentences(np.flatnonzero(parts[part]), inventory)
+
+        sets = self._tables["sets"]
+        wanted = sets["annotated"] & sets["frame"].isin(list(inventory.roles))
+        if not parts["train"].to_numpy()[np.repeat(table.index, table["sets"])[wanted]].any():
+            advice = "Choose other frames, or the other split."
+            problem = f"the {name} split has no training sentence for these frames"
+            raise SrllibError(problem, value=", ".join(frames), advice=advice)
+        return Split(name, inventory, [self.checksum, name, list(inventory.roles)], build)
+
+    @cached_property
+    def _lists(self) -> list[dict[str, list[Any]]]:
+        tables = (self._tables[name] for name in ("sentences", "sets", "spans"))
+        return [{name: column.tolist() for name, column in table.items()} for table in tables]
+
+    def _sentences(self, rows: np.ndarray, inventory: Inventory) -> list[FrameSentence]:
+        """The sentences of these rows that have an annotated frame of the inventory."""
+        sentences, sets, spans = self._lists
+        first_set = np.cumsum([0, *sentences["sets"]]).tolist()
+        first_span = np.cumsum([0, *sets["spans"]]).tolist()
+        columns = spans["start"], spans["end"], spans["role"]
+
+        def sentence_at(row: int) -> FrameSentence:
+            frames, unannotated = [], []
+            for i in range(first_set[row], first_set[row + 1]):
+                if sets["frame"][i] not in inventory.roles:
+                    continue
+                own = sorted(
+                    zip(*(c[first_span[i] : first_span[i + 1]] for c in columns), strict=True)
+                )
+                target = tuple((start, end) for start, end, role in own if role == TARGET)
+                if sets["annotated"][i]:
+                    elements = [Element(*label) for label in own if label[2] != TARGET]
+                    frames.append(Frame(target, sets["frame"][i], sets["lu"][i], elements))
+                else:
+                    unannotated.append(list(map(list, target)))
+            extra = {"id": sentences["id"][row]}
+            if unannotated:
+                extra["unannotated"] = unannotated
+            return FrameSentence(sentences["text"][row], frames, extra=extra)
+
+        return [sentence for sentence in map(sentence_at, rows.tolist()) if sentence.frames]

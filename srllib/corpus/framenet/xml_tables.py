@@ -1,0 +1,119 @@
+"""FrameNet's XML files (releases 1.5 and 1.7) as flat tables."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from lxml import etree
+
+from srllib.core.cache import cached, content_checksum
+from srllib.core.errors import SrllibError
+from srllib.core.parallel import run_tasks
+
+NS = "{http://framenet.icsi.berkeley.edu}"
+
+COLUMNS = {
+    "roles": ["frame", "role", "coreness", "semantic_type"],
+    "units": ["frame", "lu"],
+    "relations": ["relation", "parent_frame", "parent_role", "frame", "role"],
+    # `document` is empty for an exemplar. `sets` and `spans` count the rows that a row owns in
+    # the next table.
+    "sentences": ["document", "id", "text", "sets"],
+    "sets": ["frame", "lu", "annotated", "spans"],
+    "spans": ["role", "start", "end"],
+}
+TARGET = ""
+
+Rows = dict[str, list[tuple[Any, ...]]]
+
+
+def read_tables(folder: Path, jobs: int | None) -> tuple[dict[str, pd.DataFrame], str]:
+    """The tables of `COLUMNS`, and the checksum of the files behind them."""
+    parts = [sorted(folder.glob(f"{part}/*.xml"), key=str) for part in ("frame", "fulltext", "lu")]
+    if not parts[0]:
+        advice = "Give the folder that holds frame/, lu/ and fulltext/."
+        raise SrllibError("no FrameNet frames here", file=folder, advice=advice)
+    files = [*folder.glob("frRelation.xml"), *parts[0], *parts[1], *parts[2]]
+    digest = content_checksum(files)
+
+    def build() -> dict[str, pd.DataFrame]:
+        batches = [files[start : start + 200] for start in range(0, len(files), 200)]
+        results = list(run_tasks(_read_files, batches, jobs=jobs, label="Reading FrameNet"))
+        return {
+            name: pd.DataFrame([row for rows in results for row in rows[name]], columns=columns)
+            for name, columns in COLUMNS.items()
+        }
+
+    return cached("framenet", [digest, [file.name for file in files]], build), digest
+
+
+def _read_files(files: list[Path]) -> Rows:
+    rows: Rows = {name: [] for name in COLUMNS}
+    parser = etree.XMLParser(resolve_entities=False, remove_blank_text=True, collect_ids=False)
+    for file in files:
+        try:
+            root = etree.fromstring(file.read_bytes(), parser)
+            if root.getroottree().docinfo.doctype:
+                raise ValueError("it has a DOCTYPE, and entities are never expanded")
+            if root.tag == NS + "frame":
+                _read_frame(root, rows)
+            elif root.tag == NS + "frameRelations":
+                _read_relations(root, rows)
+            elif root.tag in (NS + "lexUnit", NS + "fullTextAnnotation"):
+                _read_sentences(root, file.name if root.tag != NS + "lexUnit" else "", rows)
+            else:
+                raise ValueError(f"its root element is {root.tag}")
+        except (etree.XMLSyntaxError, ValueError, OSError) as error:
+            raise SrllibError(
+                f"this is not FrameNet XML ({error})",
+                file=file,
+                line=getattr(error, "lineno", None),
+                advice="Restore the file from the FrameNet release.",
+            ) from None
+    return rows
+
+
+def _read_frame(root: Any, rows: Rows) -> None:
+    frame = root.get("name")
+    for role in root.iterchildren(NS + "FE"):
+        kind = next((node.get("name") for node in role.iterchildren(NS + "semType")), "")
+        rows["roles"].append((frame, role.get("name"), role.get("coreType"), kind))
+    rows["units"] += [(frame, unit.get("name")) for unit in root.iterchildren(NS + "lexUnit")]
+
+
+def _read_relations(root: Any, rows: Rows) -> None:
+    for link in root.iter(NS + "FERelation"):
+        frames = link.getparent()
+        parent = frames.get("superFrameName"), link.get("superFEName")
+        child = frames.get("subFrameName"), link.get("subFEName")
+        rows["relations"].append((frames.getparent().get("name"), *parent, *child))
+
+
+def _read_sentences(root: Any, document: str, rows: Rows) -> None:
+    for sentence in root.iter(NS + "sentence"):
+        text = sentence.findtext(NS + "text") or ""
+        before = len(rows["sets"])
+        for annotation in sentence.iterchildren(NS + "annotationSet"):
+            spans = _read_spans(annotation)
+            annotated = annotation.get("status") != "UNANN"
+            # Each sentence also has an UNANN set for its part-of-speech tags, with no target.
+            if annotated or spans:
+                frame = annotation.get("frameName") or root.get("frame")
+                lu = annotation.get("luName") or root.get("name")
+                rows["sets"].append((frame, lu, annotated, len(spans)))
+                rows["spans"] += spans
+        rows["sentences"].append((document, sentence.get("ID"), text, len(rows["sets"]) - before))
+
+
+def _read_spans(annotation: Any) -> list[tuple[str, int, int]]:
+    spans = []
+    for layer in annotation.iterchildren(NS + "layer"):
+        name = layer.get("name")
+        if name == "Target" or (name == "FE" and layer.get("rank", "1") == "1"):
+            for label in layer.iterchildren(NS + "label"):
+                start, end = label.get("start"), label.get("end")
+                # A null instantiation has no offsets. The XML's ends are inclusive.
+                if start is not None and end is not None:
+                    role = label.get("name") if name == "FE" else TARGET
+                    spans.append((role, int(start), int(end) + 1))
+    return spans

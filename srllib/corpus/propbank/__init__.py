@@ -1,0 +1,1 @@
+"""Verbs and their arguments: `Corpus`, and the way to it from files."""

@@ -1,0 +1,1 @@
+"""Prose, lines and tables, as sentences with offsets."""

@@ -1,0 +1,1 @@
+"""Batches and numba kernels that compute the numbers of `ordering.py`, faster."""

@@ -1,0 +1,1 @@
+"""Our extension of the ordering model: context, rules and word vectors."""

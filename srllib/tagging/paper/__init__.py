@@ -1,0 +1,1 @@
+"""Kwon, Fleischman and Hovy's tagger: segments, features, templates and two classifiers."""
