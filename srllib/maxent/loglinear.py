@@ -11,12 +11,12 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, Self
 
-import numba
 import numpy as np
 
+from srllib.core.jit import jit
 from srllib.core.parallel import cores
 
-kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
+kernel = jit(error_model="numpy")
 
 _ROWS_WORTH_A_THREAD = 5000
 _RUN = 4
