@@ -15,7 +15,7 @@ from srllib.core import limits
 from srllib.core.errors import SrllibError
 from srllib.core.files import StrPath, atomic
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Parts = dict[str, Any]
 

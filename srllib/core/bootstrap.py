@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 RESAMPLES = 1000
+# With fewer rows, a 95% percentile interval misses the truth far more often than it claims.
+FEWEST_ROWS = 20
 
 
 class Estimate(NamedTuple):
@@ -16,8 +18,20 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    @property
+    def reliable(self) -> bool:
+        """Whether the interval can bear a verdict."""
+        return not np.isnan(self.low + self.high)
+
     def __format__(self, spec: str) -> str:
-        return "{:{spec}} ({:{spec}} to {:{spec}})".format(*self, spec=spec or ".1f")
+        value, low, high = (format(number, spec or ".1f") for number in self)
+        return f"{value} ({low} to {high})" if self.reliable else f"{value} (too little data)"
+
+
+class RoughEstimate(Estimate):
+    """One from too few verbs or sentences for a bootstrap."""
+
+    reliable = False
 
 
 def estimate(
@@ -31,19 +45,24 @@ def estimate(
     if not size:
         return Estimate(np.nan, np.nan, np.nan)
 
-    def of(weights: np.ndarray) -> np.ndarray:
+    def weighted(weights: np.ndarray) -> np.ndarray:
+        """The figure for each row of `weights`, which counts how often each row was drawn."""
         values = [
-            statistic(pd.DataFrame(weights @ own.to_numpy(float), columns=own.columns))
-            for own in (table, other)
-            if own is not None
+            statistic(pd.DataFrame(weights @ counts.to_numpy(float), columns=counts.columns))
+            for counts in (table, other)
+            if counts is not None
         ]
         return np.asarray(values[0] - sum(values[1:]))
 
-    draws = (random.integers(size, size=(100, size)) for _ in range(RESAMPLES // 100))
-    values = [of(np.array([np.bincount(r, minlength=size) for r in own], float)) for own in draws]
-    finite = np.concatenate(values)[np.isfinite(np.concatenate(values))]
-    low, high = np.percentile(finite, [2.5, 97.5]) if len(finite) else (np.nan, np.nan)
-    return Estimate(float(of(np.ones((1, size)))[0]), float(low), float(high))
+    def hundred_resamples() -> np.ndarray:
+        draws = random.integers(size, size=(100, size))
+        return weighted(np.array([np.bincount(rows, minlength=size) for rows in draws], float))
+
+    values = np.concatenate([hundred_resamples() for _ in range(RESAMPLES // 100)])
+    values = values[np.isfinite(values)]
+    low, high = np.percentile(values, [2.5, 97.5]) if len(values) else (np.nan, np.nan)
+    kind = Estimate if size >= FEWEST_ROWS else RoughEstimate
+    return kind(float(weighted(np.ones((1, size)))[0]), float(low), float(high))
 
 
 def share(flags: pd.Series, groups: Any) -> Estimate:

@@ -13,7 +13,7 @@ from srllib.core.errors import SrllibError
 from srllib.core.files import StrPath
 
 # These say where the work is done, not what it gives, and are not saved.
-_RUNTIME = ("jobs", "scheduler")
+RUNTIME = ("jobs", "scheduler")
 
 
 @dataclass(eq=False)
@@ -31,7 +31,7 @@ class Model(ABC):
         """The inverse of `_parts`."""
 
     def settings(self) -> dict[str, Any]:
-        return {f.name: getattr(self, f.name) for f in fields(self) if f.name not in _RUNTIME}
+        return {f.name: getattr(self, f.name) for f in fields(self) if f.name not in RUNTIME}
 
     def with_settings(self, **changes: Any) -> Self:
         """A copy with other settings, which shares what this one has learned."""
@@ -45,6 +45,11 @@ class Model(ABC):
 
     def __post_init__(self) -> None:  # noqa: B027
         """Check the settings."""
+
+    @classmethod
+    def upgrade(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        """Saved settings, completed so that a model of an earlier release answers as it did."""
+        return settings
 
     def depends_on(self) -> list[Any]:
         """What decides the answers apart from the data, the settings and the class's code.
@@ -94,8 +99,10 @@ def load(path: StrPath, classes: list[type[M]]) -> M:
     by_kind = {model.kind: model for model in classes}
     kind, parts = load_model(path, by_kind)
     try:
-        model = by_kind[kind](**parts.pop("settings"))
+        model = by_kind[kind](**by_kind[kind].upgrade(parts.pop("settings")))
         model._restore(parts)
+    except SrllibError as error:
+        raise error.at(path) from None
     except DAMAGE as error:
         problem = f"the saved model is incomplete or inconsistent ({error})"
         raise SrllibError(problem, file=path, advice="Save the model again.") from None

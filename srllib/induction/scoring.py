@@ -7,6 +7,7 @@ import pandas as pd
 from srllib.core.bootstrap import Estimate, estimate
 from srllib.core.errors import SrllibError
 from srllib.corpus.propbank.corpus import Corpus
+from srllib.induction.matching import match_roles
 
 
 def score_roles(corpus: Corpus, roles: pd.DataFrame, by_verb: bool = False) -> Any:
@@ -27,11 +28,8 @@ def overlaps(corpus: Corpus, roles: pd.DataFrame) -> pd.DataFrame:
     if not corpus.has_gold:
         advice = "Its roles can be induced, but not scored."
         raise SrllibError("the corpus has no gold roles", value=corpus.name, advice=advice)
-    if len(roles) != len(corpus):
-        advice = "Give the result of predict for this corpus."
-        problem = f"expected a role for each of {len(corpus):,} arguments"
-        raise SrllibError(problem, value=len(roles), advice=advice)
-    table = corpus.arguments[["lemma"]].assign(role=roles["role"].array, gold=corpus.gold.array)
+    answers = match_roles(corpus, roles)["role"]
+    table = corpus.arguments[["lemma"]].assign(role=answers.array, gold=corpus.gold.array)
     counts = table.groupby(["lemma", "role", "gold"]).size()
     largest = {
         name: counts.groupby(["lemma", side]).max().groupby("lemma").sum()

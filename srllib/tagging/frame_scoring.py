@@ -1,7 +1,7 @@
 """Scoring frames and their elements against gold ones, in characters."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +10,7 @@ import pandas as pd
 from srllib.core.errors import SrllibError, check_choice
 from srllib.corpus.framenet.frames import Element, Frame, FrameSentence, Span
 from srllib.corpus.framenet.inventory import Inventory
+from srllib.corpus.framenet.jsonl import check_complete
 
 # What a tagger is told in each test. A and B are Senseval's names.
 TESTS = ("text", "targets", "A", "B")
@@ -21,8 +22,13 @@ MEASURES = {
     "weighted exact": ("weighted_exact", "weighted_answers", "weighted_gold"),
     "targets": ("same_target", "targets", "gold_targets"),
     "frames": ("same_frame", "targets", "gold_targets"),
+    "SemEval": ("whole_roles", "answered_roles", "gold_roles"),
 }
+# These need to know which roles are core.
+WEIGHTED = ("weighted exact", "SemEval")
 _COUNTS = [*dict.fromkeys(name for names in MEASURES.values() for name in names), "covered"]
+
+Labelled = tuple[int, int, str | None]
 
 
 def questions(sentences: Sequence[FrameSentence], test: str) -> list[FrameSentence]:
@@ -52,8 +58,9 @@ def score_frames(
 ) -> pd.DataFrame:
     """Precision, recall and F1 from 0 to 100, with a row for each measure.
 
-    "overlap" is Senseval's measure. "weighted exact" needs the `inventory`, which says what is
-    core. Elements earn credit only under the right target and frame.
+    "overlap" is Senseval's measure. "weighted exact" and "SemEval" need the `inventory`, which says
+    what is core; the second counts a role of several spans once, and as right only if all are.
+    Elements earn credit only under the right target and frame.
     """
     return measures(sentence_counts(gold, predicted, inventory).sum(), inventory is not None)
 
@@ -63,7 +70,7 @@ def measures(counts: pd.Series, weighted: bool = True) -> pd.DataFrame:
         name: [_share(right, answers), _share(right, gold), _share(2 * right, answers + gold)]
         for name, columns in MEASURES.items()
         for right, answers, gold in [counts[list(columns)]]
-        if weighted or name != "weighted exact"
+        if weighted or name not in WEIGHTED
     }
     return pd.DataFrame.from_dict(rows, "index", columns=["precision", "recall", "f1"])
 
@@ -101,6 +108,7 @@ def paired_frames(
         if truth.text != answer.text:
             problem, advice = f"sentence {number} is not the gold one", "Keep the gold order."
             raise SrllibError(problem, value=answer.text, advice=advice)
+        _check_gold(truth, number)
         waiting = defaultdict(list)
         for frame in answer.frames or []:
             waiting[_characters(truth.text, frame.target)].append(frame)
@@ -120,6 +128,15 @@ def paired_frames(
         ]
 
 
+def _check_gold(sentence: FrameSentence, number: int) -> None:
+    """An answer would match whatever the gold sentence leaves open."""
+    try:
+        check_complete(sentence)
+    except SrllibError as error:
+        error.problem = f"gold sentence {number}: {error.problem}"
+        raise
+
+
 def _characters(text: str, pieces: Sequence[Span]) -> frozenset[int]:
     """A target's characters, so that "give up" is the same in one piece as in two."""
     return frozenset(i for piece in pieces for i in range(*piece) if text[i : i + 1].strip())
@@ -128,7 +145,7 @@ def _characters(text: str, pieces: Sequence[Span]) -> frozenset[int]:
 def _frame_counts(
     truth: Frame | None, answer: Frame | None, inventory: Inventory
 ) -> dict[str, float]:
-    def weight(frame: Frame | None, roles: Iterator[str | None]) -> float:
+    def weight(frame: Frame | None, roles: Iterable[str | None]) -> float:
         return sum(1 if frame and inventory.is_core(frame.name, role) else 0.5 for role in roles)
 
     gold, answers = (
@@ -139,6 +156,8 @@ def _frame_counts(
     credited = answers if same_frame else []
     exact = Counter(gold) & Counter(credited)
     shares = _overlaps(gold, credited)
+    gold_spans, credited_spans = _spans_by_role(gold), _spans_by_role(credited)
+    whole_roles = [role for role, spans in gold_spans.items() if credited_spans.get(role) == spans]
     return {
         "gold_targets": truth is not None,
         "targets": answer is not None,
@@ -153,12 +172,20 @@ def _frame_counts(
         "weighted_gold": weight(truth, (role for _, _, role in gold)),
         "weighted_answers": weight(answer, (role for _, _, role in answers)),
         "weighted_exact": weight(truth, (role for _, _, role in exact.elements())),
+        "gold_roles": weight(truth, gold_spans),
+        "answered_roles": weight(answer, _spans_by_role(answers)),
+        "whole_roles": weight(truth, whole_roles),
     }
 
 
-def _overlaps(
-    gold: list[tuple[int, int, str | None]], answers: list[tuple[int, int, str | None]]
-) -> list[float]:
+def _spans_by_role(elements: list[Labelled]) -> dict[str | None, set[Span]]:
+    spans = defaultdict(set)
+    for start, end, role in elements:
+        spans[role].add((start, end))
+    return spans
+
+
+def _overlaps(gold: list[Labelled], answers: list[Labelled]) -> list[float]:
     """The share of each credited gold span that its answer covers. The best pairs go first."""
     pairs = [
         (-shared / (end - start), g, a)
