@@ -1,0 +1,58 @@
+import csv
+import random
+
+import pandas as pd
+import pytest
+
+from srllib import SrllibError
+from srllib.core.tables import read_table, write_table
+
+FORMULAS = ["=1+1", "+1+1", "-2+3", "@SUM(A1)", "-A1", " =A1", "+cmd|' /C calc'!A0", "-NOW()"]
+HARMLESS = ["007", "NA", "null", '"', "-3", "-1e-05", "+44 20 79", "@kim", "- sold it", "-", "="]
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.tsv", "t.parquet", "t.jsonl", "t.CSV.gz", "t.txt"])
+def test_what_is_written_is_read_back(name, tmp_path):
+    rng = random.Random(0)
+    letters = "='\"+-@(,; a1é\u2028" + "\t\r\n" * (name not in ("t.tsv", "t.txt"))
+    cells = ["".join(rng.choices(letters, k=rng.randrange(6))) for _ in range(2000)]
+    table = pd.DataFrame({"cell": cells + FORMULAS + HARMLESS}).reset_index()
+    write_table((table[i : i + 700] for i in range(0, len(table), 700)), tmp_path / name)
+    assert read_table(tmp_path / name).to_dict("list") == table.astype(str).to_dict("list")
+
+
+def test_only_what_would_compute_is_guarded(tmp_path, caplog):
+    write_table(pd.DataFrame({"cell": FORMULAS + HARMLESS}), tmp_path / "t.csv")
+    with open(tmp_path / "t.csv", newline="") as stream:
+        cells = [row["cell"] for row in csv.DictReader(stream)]
+    assert cells == [f"'{cell}" for cell in FORMULAS] + HARMLESS
+    assert f"{len(FORMULAS)} cell(s)" in caplog.text
+
+
+def test_the_documented_call_reads_real_words(tmp_path):
+    write_table(pd.DataFrame({"word": [*HARMLESS, "a\tb"], "n": 1}), tmp_path / "t.tsv")
+    table = pd.read_csv(tmp_path / "t.tsv", sep="\t", quoting=3, keep_default_na=False)
+    assert list(table["word"]) == [*HARMLESS, "a b"]
+
+
+def test_later_frames_may_fill_a_column_that_the_first_left_empty(tmp_path):
+    def frame(text, start, roles):
+        columns = {"text": [text] * len(roles), "role": pd.Categorical(roles)}
+        return pd.DataFrame(columns).assign(start=start).astype({"start": "Int64"})
+
+    frames = [frame(None, None, ["a"]), frame("Kim", 4, list(map(str, range(300))))]
+    write_table(frames, tmp_path / "t.parquet")
+    table = pd.read_parquet(tmp_path / "t.parquet")
+    assert table.iloc[-1].tolist() == ["Kim", "299", 4] and table["start"].dtype == "Int64"
+    write_table(frames, tmp_path / "t.jsonl")
+    assert '{"text": null, "role": "a", "start": null}\n' in (tmp_path / "t.jsonl").read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("a,b\n1\n", "1 cells"), ('a,b\n1,"x', "broken CSV"), ('{"a": 1}\n[', "broken JSON")],
+)
+def test_a_bad_row_is_placed(text, cause, write):
+    with pytest.raises(SrllibError, match=cause) as caught:
+        read_table(write(text))
+    assert caught.value.line == 2
