@@ -1,6 +1,7 @@
 """Saved models, outputs and the cache lose nothing."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -138,9 +139,9 @@ def test_the_key_follows_the_code_that_a_module_imports(write, tmp_path, monkeyp
     monkeypatch.setattr(cache, "__file__", str(tmp_path / "srllib" / "core" / "cache.py"))
     write("from srllib.part.inner import x", "srllib/part/outer.py")
     paths = []
-    for source in ("x = 1", "x = 1  # the same", "x = 2"):
-        write(source, "srllib/part/inner.py")
-        cache._code_digests.cache_clear()
+    for long_ago, source in enumerate(["x = 1", "x = 1  # the same", "x = 2"]):
+        os.utime(write(source, "srllib/part/inner.py"), (long_ago, long_ago))
         paths.append(cache.entry_path("a", 1, "srllib.part.outer"))
-    cache._code_digests.cache_clear()
     assert paths[0] == paths[1] != paths[2]
+    write("x = 2", "srllib/part/inner.py")  # edited under a running process
+    assert cache.entry_path("a", 1, "srllib.part.outer") not in paths

@@ -18,10 +18,10 @@ from srllib.corpus.framenet.release import FrameNet, Split
 from srllib.corpus.propbank.corpus import Corpus
 from srllib.corpus.propbank.loading import read_corpus
 from srllib.corpus.sources import nltk_package, present
+from srllib.experiments.runs import fitted
 from srllib.induction.ordering import OrderingModel
 from srllib.maxent.loglinear import Problem
 from srllib.maxent.trainers import lbfgs
-from srllib.tagging.default import fitted
 from srllib.tagging.full.tagger import FullTagger
 from srllib.tagging.paper.tagger import PaperTagger
 

@@ -2,40 +2,67 @@
 
 import json
 from argparse import Namespace
+from typing import Any
 
-from srllib.commands.induce import print_scores
 from srllib.commands.options import corpus_from
 from srllib.core.errors import SrllibError, log
 from srllib.corpus.framenet.frames import FrameSentence
 from srllib.corpus.framenet.inventory import Inventory
-from srllib.corpus.framenet.jsonl import is_jsonl, read_frames
+from srllib.corpus.framenet.jsonl import check_complete, is_jsonl, read_frames, stream_frames
 from srllib.corpus.framenet.release import RELEASES, FrameNet
 from srllib.corpus.sources import nltk_roots
+from srllib.experiments.comparison import Comparison
+from srllib.experiments.tasks import FrameTask, RoleTask
 from srllib.induction.roles_file import read_roles
+from srllib.induction.scoring import score_roles
 from srllib.tagging.frame_scoring import measures, senseval_extras, sentence_counts
 
 
 def score(options: Namespace) -> None:
-    kinds = set(map(is_jsonl, [*options.gold, options.predicted]))
-    if kinds == {False}:
-        corpus = corpus_from(options, options.gold)
-        roles = read_roles(corpus, options.predicted, options.encoding, options.skip_bad)
-        print_scores(corpus, roles, options.json)
-    elif kinds == {True} and len(options.gold) == 1:
-        _score_frames(options)
+    files = [options.predicted, *filter(None, [options.against])]
+    if not any(map(is_jsonl, options.gold)):
+        figures, lines, result = _roles(options, files)
+    elif len(options.gold) == 1:
+        figures, lines, result = _frames(options, files)
     else:
-        advice = "Give two .jsonl files, or a corpus and a ROLES.tsv."
-        raise SrllibError("these files are not a pair", value=options.predicted, advice=advice)
+        advice = "Give the gold .jsonl file and one system's. A second system follows --against."
+        raise SrllibError("expected one gold file", value=options.gold[1], advice=advice)
+    if result:
+        gains = {
+            measure: result.gain(files[0], files[1], measure) for measure in result.task.measures
+        }
+        figures["gain"] = {_key(measure): gain._asdict() for measure, gain in gains.items()}
+        lines += [f"Gain in F1 over {options.against}, with its paired 95% interval:"]
+        lines += [f"  {measure:<24}{gain:+.2f}" for measure, gain in gains.items()]
+    print(json.dumps(figures) if options.json else "\n".join(lines))
 
 
-def _score_frames(options: Namespace) -> None:
-    gold, predicted = (
-        read_frames(path, encoding=options.encoding, skip_bad=options.skip_bad)
-        for path in (*options.gold, options.predicted)
-    )
+# The figures, the same as lines of text, and the comparison if there are two systems.
+Scored = tuple[dict[str, Any], list[str], Comparison | None]
+
+
+def _roles(options: Namespace, files: list[str]) -> Scored:
+    corpus = corpus_from(options, options.gold)
+    systems = {f: read_roles(corpus, f, options.encoding, options.skip_bad) for f in files}
+    scores = dict.fromkeys(["purity", "collocation", "f1"])
+    if corpus.has_gold:
+        scores |= score_roles(corpus, systems[files[0]]).to_dict()
+    else:
+        log.warning("The corpus has no gold roles, so there is nothing to score against.")
+    sizes = {"predicates": len(corpus.predicates), "arguments": len(corpus)}
+    lines = [f"{name:<12}{size:>9,}" for name, size in sizes.items()]
+    lines += [f"{name:<12}{value:>9.2f}" for name, value in scores.items() if value is not None]
+    return scores | sizes, lines, Comparison.of(RoleTask(corpus), systems) if files[1:] else None
+
+
+def _frames(options: Namespace, files: list[str]) -> Scored:
+    gold = list(stream_frames(options.gold[0], options.encoding, options.skip_bad, check_complete))
+    systems = {
+        f: read_frames(f, encoding=options.encoding, skip_bad=options.skip_bad) for f in files
+    }
     inventory = _inventory(options.framenet, gold)
     try:
-        counts = sentence_counts(gold, predicted, inventory).sum()
+        counts = sentence_counts(gold, systems[files[0]], inventory).sum()
     except SrllibError as error:
         raise error.at(options.predicted) from None
     if not counts["gold_targets"]:
@@ -43,13 +70,18 @@ def _score_frames(options: Namespace) -> None:
         raise SrllibError("the gold file has no frame", file=options.gold[0], advice=advice)
     table, extras = measures(counts, inventory is not None), senseval_extras(counts)
     sizes = {name: int(counts[name]) for name in ("gold", "answers")}
-    if options.json:
-        rows = table.rename(lambda name: name.replace(" ", "_")).to_dict("index")
-        print(json.dumps(rows | {"senseval": extras} | sizes))
-    else:
-        print(table.to_string(float_format="{:.2f}".format))
-        print("Senseval's overlap {overlap:.2f}, attempted {attempted:.2f}".format(**extras))
-        print("{gold:,} gold elements, {answers:,} answers".format(**sizes))
+    lines = [
+        table.to_string(float_format="{:.2f}".format),
+        "Senseval's overlap {overlap:.2f}, attempted {attempted:.2f}".format(**extras),
+        "{gold:,} gold elements, {answers:,} answers".format(**sizes),
+    ]
+    figures = table.rename(_key).to_dict("index") | {"senseval": extras} | sizes
+    task = FrameTask(gold, inventory=inventory)
+    return figures, lines, Comparison.of(task, systems) if files[1:] else None
+
+
+def _key(measure: str) -> str:
+    return measure.lower().replace(" ", "_")
 
 
 def _inventory(source: str | None, gold: list[FrameSentence]) -> Inventory | None:

@@ -6,6 +6,7 @@ import hashlib
 import json
 import os
 import sqlite3
+import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -14,6 +15,7 @@ from typing import Any
 
 import platformdirs
 
+from srllib import _started
 from srllib.core.archive import DAMAGE, Parts, read_parts, write_parts
 from srllib.core.errors import SrllibError
 from srllib.core.files import checksum
@@ -26,7 +28,7 @@ def cache_folder() -> Path:
 
 def entry_path(name: str, key: Any, module: str, suffix: str = ".zip") -> Path:
     """Where the result of the code in `module` is kept, for the JSON value `key`."""
-    text = json.dumps([key, sorted(_code_digests(module).items())], sort_keys=True)
+    text = json.dumps([key, sorted(code_digests(module).items())], sort_keys=True)
     return cache_folder() / name / (hashlib.sha256(text.encode()).hexdigest()[:32] + suffix)
 
 
@@ -42,29 +44,6 @@ def cached(name: str, key: Any, build: Callable[[], Parts]) -> Parts:
     write_parts(path, build())
     # Reading it back gives the first run the very types that later runs get.
     return read_parts(path)
-
-
-def cached_many(
-    name: str,
-    keys: Sequence[Any],
-    work: Callable[..., Parts],
-    tasks: Sequence[Any],
-    shared: tuple[Any, ...],
-    **workers: Any,
-) -> list[Parts]:
-    """As `cached`, for each `work(task, *shared)`. Only this process touches the cache."""
-    paths = [entry_path(name, key, work.__module__) for key in keys]
-    found = {}
-    for path in paths:
-        with suppress(*DAMAGE, OSError):
-            found[path] = read_parts(path)
-    missing = {path: task for path, task in zip(paths, tasks, strict=True) if path not in found}
-    if missing:
-        results = run_tasks(work, list(missing.values()), shared, label=name, **workers)
-        for path, parts in zip(missing, results, strict=True):
-            write_parts(path, parts)
-            found[path] = read_parts(path)
-    return [found[path] for path in paths]
 
 
 def content_checksum(paths: Sequence[Path]) -> str:
@@ -139,9 +118,8 @@ def _is_sound(path: Path) -> bool:
         return False
 
 
-@functools.cache
-def _code_digests(module: str) -> dict[str, str]:
-    """A digest of `module` and of each subpackage module that it imports, at any remove.
+def code_digests(module: str) -> dict[str, str]:
+    """A digest of one of our modules, and of each that it imports, at any remove.
 
     Comments and layout don't count, nor does the plumbing in `core`.
     """
@@ -150,11 +128,22 @@ def _code_digests(module: str) -> dict[str, str]:
     while waiting:
         name = waiting.pop()
         path = Path(__file__).parents[2].joinpath(*name.split(".")).with_suffix(".py")
-        if name in digests or name.startswith("srllib.core.") or not path.is_file():
-            continue
-        tree = ast.parse(path.read_bytes())
-        digests[name] = hashlib.sha256(ast.unparse(tree).encode()).hexdigest()
-        for node in ast.walk(tree):
-            if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("srllib."):
-                waiting += [f"{node.module}", *(f"{node.module}.{a.name}" for a in node.names)]
+        if name not in digests and not name.startswith("srllib.core.") and path.is_file():
+            digests[name], imported = _read_module(path, path.stat().st_mtime)
+            waiting += imported
     return digests
+
+
+@functools.cache
+def _read_module(path: Path, modified: float) -> tuple[str, list[str]]:
+    """The digest of a source file, and the names that it imports from srllib."""
+    tree = ast.parse(path.read_bytes())
+    digest = hashlib.sha256(ast.unparse(tree).encode()).hexdigest()
+    if _started < modified <= time.time():
+        # This process may be running the code from before the edit, so no other may reuse its work.
+        digest += f"{_started} {modified}"
+    imported = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("srllib."):
+            imported += [f"{node.module}", *(f"{node.module}.{n.name}" for n in node.names)]
+    return digest, imported

@@ -33,6 +33,9 @@ class Model(ABC):
     def settings(self) -> dict[str, Any]:
         return {f.name: getattr(self, f.name) for f in fields(self) if f.name not in RUNTIME}
 
+    def runtime_settings(self) -> dict[str, Any]:
+        return {f.name: getattr(self, f.name) for f in fields(self) if f.name in RUNTIME}
+
     def with_settings(self, **changes: Any) -> Self:
         """A copy with other settings, which shares what this one has learned."""
         for name in changes.keys() - {field.name for field in fields(self)}:
@@ -63,15 +66,16 @@ class Model(ABC):
         self._check_fitted()
         save_model(path, self.kind, {"settings": self.settings(), **self._parts()})
 
-    def _is_fitted(self) -> bool:
+    @property
+    def is_fitted(self) -> bool:
         return any(name.endswith("_") for name in vars(self))
 
     def _check_fitted(self) -> None:
-        if not self._is_fitted():
+        if not self.is_fitted:
             raise SrllibError("the model is not fitted", advice="Call fit first, or load a model.")
 
     def _repr_html_(self) -> str:
-        state = "fitted" if self._is_fitted() else "not fitted"
+        state = "fitted" if self.is_fitted else "not fitted"
         table = markup.table(["setting", "value"], self.settings().items())
         return markup.Html(f"<b>{type(self).__name__}</b> ({state}){table}", "")._repr_html_()
 

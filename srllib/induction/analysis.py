@@ -9,23 +9,46 @@ from srllib.core.bootstrap import Estimate, share
 from srllib.core.errors import check_choice
 from srllib.corpus.propbank.corpus import VOICES, Corpus
 from srllib.induction.em import EmInducer
-from srllib.induction.experiments import frequency_bands
 from srllib.induction.fast.automata import anchor_names, intervals, orderings
 from srllib.induction.fast.estimation import normalised
 from srllib.induction.fast.kernels import STOP
+from srllib.induction.matching import match_roles
+from srllib.induction.scoring import measures, overlaps
+from srllib.induction.shared.vectors import read_vectors
 
 CORE = r"A(?:RG)?[0-5A]"
 FEW = 3
+FREQUENCY_BANDS = {"1–5": 5, "6–20": 20, "21–100": 100, "101–500": 500, "over 500": float("inf")}
 
 
 def mapped_roles(corpus: Corpus, roles: pd.DataFrame) -> pd.DataFrame:
     """The arguments, each with the gold role that is commonest in its cluster (`mapped`)."""
-    table = corpus.to_pandas().assign(role=roles["role"].array).astype({"gold": str})
+    table = (
+        corpus.to_pandas()
+        .assign(role=match_roles(corpus, roles)["role"].array)
+        .astype({"gold": str})
+    )
     counts = table.groupby(["lemma", "role", "gold"]).size().sort_values(kind="stable")
     best = counts.reset_index().groupby(["lemma", "role"])["gold"].last().rename("mapped")
     table = table.join(best, on=["lemma", "role"])
-    bands = frequency_bands(corpus).reindex(table["lemma"]).array
+    bands = _frequency_bands(corpus).reindex(table["lemma"]).array
     return table.assign(wrong=table["gold"] != table["mapped"], occurrences=bands)
+
+
+def by_frequency(corpus: Corpus, roles: pd.DataFrame) -> pd.DataFrame:
+    """F1 within bands of verbs, by how often they occur."""
+    bands = overlaps(corpus, roles).groupby(_frequency_bands(corpus).rename("occurrences"))
+    return pd.DataFrame({"verbs": bands.size(), "f1": measures(bands.sum())["f1"]}).reset_index()
+
+
+def _frequency_bands(corpus: Corpus) -> pd.Series:
+    counts = corpus.predicates["lemma"].value_counts()
+    return pd.cut(counts, [0, *FREQUENCY_BANDS.values()], labels=list(FREQUENCY_BANDS))
+
+
+def has_vectors(corpus: Corpus, vectors: str | None = None) -> bool:
+    """Whether most of the corpus's arguments have a word vector."""
+    return bool((read_vectors(vectors or None).rows(corpus.arguments["word"]) >= 0).mean() > 0.5)
 
 
 def error_rates(mapped: pd.DataFrame, by: str, most: int = 12) -> pd.DataFrame:

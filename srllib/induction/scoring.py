@@ -1,10 +1,9 @@
-"""Purity, collocation and F1, with bootstrap intervals over verbs."""
+"""Purity, collocation and F1."""
 
 from typing import Any
 
 import pandas as pd
 
-from srllib.core.bootstrap import Estimate, estimate
 from srllib.core.errors import SrllibError
 from srllib.corpus.propbank.corpus import Corpus
 from srllib.induction.matching import match_roles
@@ -14,13 +13,8 @@ def score_roles(corpus: Corpus, roles: pd.DataFrame, by_verb: bool = False) -> A
     """Purity, collocation and F1 from 0 to 100: a Series, or with `by_verb` a row for each verb."""
     table = overlaps(corpus, roles)
     if by_verb:
-        return pd.DataFrame({**_measures(*table.to_numpy().T), "arguments": table["arguments"]})
-    return totals(table)
-
-
-def totals(table: pd.DataFrame) -> pd.Series:
-    """Purity, collocation and F1 from some rows of `overlaps`."""
-    return pd.Series(_measures(*table.sum()))
+        return measures(table).assign(arguments=table["arguments"])
+    return measures(table.sum().to_frame().T).iloc[0].rename(None)
 
 
 def overlaps(corpus: Corpus, roles: pd.DataFrame) -> pd.DataFrame:
@@ -38,12 +32,9 @@ def overlaps(corpus: Corpus, roles: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({**largest, "arguments": counts.groupby("lemma").sum()})
 
 
-def f1_estimate(table: pd.DataFrame, other: pd.DataFrame | None = None) -> Estimate:
-    """The F1 of `overlaps`, or its lead over `other`, with verbs resampled."""
-    return estimate(lambda sums: _measures(*sums.to_numpy().T)["f1"], table, other)
-
-
-def _measures(pure: Any, collocated: Any, arguments: Any) -> dict[str, Any]:
-    purity, collocation = 100 * pure / arguments, 100 * collocated / arguments
+def measures(sums: pd.DataFrame) -> pd.DataFrame:
+    """Purity, collocation and F1 for each row of `overlaps`, or of their sums."""
+    purity = 100 * sums["pure"] / sums["arguments"]
+    collocation = 100 * sums["collocated"] / sums["arguments"]
     f1 = 2 * purity * collocation / (purity + collocation)
-    return {"purity": purity, "collocation": collocation, "f1": f1}
+    return pd.DataFrame({"purity": purity, "collocation": collocation, "f1": f1})

@@ -66,13 +66,19 @@ def score_frames(
 
 
 def measures(counts: pd.Series, weighted: bool = True) -> pd.DataFrame:
-    rows = {
-        name: [_share(right, answers), _share(right, gold), _share(2 * right, answers + gold)]
-        for name, columns in MEASURES.items()
-        for right, answers, gold in [counts[list(columns)]]
-        if weighted or name not in WEIGHTED
+    names = [name for name in MEASURES if weighted or name not in WEIGHTED]
+    return pd.concat([scores(counts.to_frame(name).T, name) for name in names])
+
+
+def scores(sums: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """Precision, recall and F1 for each row of summed counts."""
+    right, answers, gold = (sums[name] for name in MEASURES[measure])
+    shares = {
+        "precision": right / answers,
+        "recall": right / gold,
+        "f1": 2 * right / (answers + gold),
     }
-    return pd.DataFrame.from_dict(rows, "index", columns=["precision", "recall", "f1"])
+    return 100 * pd.DataFrame(shares).fillna(0.0)
 
 
 def senseval_extras(counts: pd.Series) -> dict[str, float]:
@@ -101,14 +107,8 @@ def paired_frames(
     gold: Sequence[FrameSentence], predicted: Sequence[FrameSentence]
 ) -> Iterator[list[tuple[Frame | None, Frame | None]]]:
     """For each sentence, its (gold, predicted) frames by target; None where one is missing."""
-    if len(gold) != len(predicted):
-        problem = f"expected {len(gold):,} predicted sentences, as many as the gold ones"
-        raise SrllibError(problem, value=len(predicted), advice="Tag the gold file's sentences.")
-    for number, (truth, answer) in enumerate(zip(gold, predicted, strict=True), 1):
-        if truth.text != answer.text:
-            problem, advice = f"sentence {number} is not the gold one", "Keep the gold order."
-            raise SrllibError(problem, value=answer.text, advice=advice)
-        _check_gold(truth, number)
+    check_same_sentences(gold, predicted)
+    for truth, answer in zip(gold, predicted, strict=True):
         waiting = defaultdict(list)
         for frame in answer.frames or []:
             waiting[_characters(truth.text, frame.target)].append(frame)
@@ -128,13 +128,19 @@ def paired_frames(
         ]
 
 
-def _check_gold(sentence: FrameSentence, number: int) -> None:
-    """An answer would match whatever the gold sentence leaves open."""
-    try:
-        check_complete(sentence)
-    except SrllibError as error:
-        error.problem = f"gold sentence {number}: {error.problem}"
-        raise
+def check_same_sentences(gold: Sequence[FrameSentence], predicted: Sequence[FrameSentence]) -> None:
+    if len(gold) != len(predicted):
+        problem = f"expected {len(gold):,} predicted sentences, as many as the gold ones"
+        raise SrllibError(problem, value=len(predicted), advice="Tag the gold file's sentences.")
+    for number, (truth, answer) in enumerate(zip(gold, predicted, strict=True), 1):
+        if truth.text != answer.text:
+            problem, advice = f"sentence {number} is not the gold one", "Keep the gold order."
+            raise SrllibError(problem, value=answer.text, advice=advice)
+        try:  # an answer would match whatever the gold sentence leaves open
+            check_complete(truth)
+        except SrllibError as error:
+            error.problem = f"gold sentence {number}: {error.problem}"
+            raise
 
 
 def _characters(text: str, pieces: Sequence[Span]) -> frozenset[int]:

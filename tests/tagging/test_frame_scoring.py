@@ -43,3 +43,16 @@ def test_answers_on_unannotated_targets_are_ignored():
 def test_the_sentences_must_be_the_same(answers):
     with pytest.raises(SrllibError):
         score_frames([sentence()], answers)
+
+
+def test_semeval_counts_a_role_of_several_spans_once_and_whole():
+    gold = [sentence((2, 6, "A"), (8, 9, "A"), (10, 20, "B"), (20, 25, "C"))]
+    table = score_frames(gold, [sentence((2, 6, "A"), (10, 20, "B"))], INVENTORY)
+    assert list(table.loc["SemEval"][:2]) == pytest.approx([100 * 0.5 / 1.5, 100 * 0.5 / 2.5])
+    assert list(table.loc["weighted exact"][:2]) == pytest.approx([100, 100 * 1.5 / 3.5])
+
+
+@pytest.mark.parametrize("gold", [sentence((2, 6)), sentence(name=None), FrameSentence(TEXT)])
+def test_gold_must_be_complete(gold):
+    with pytest.raises(SrllibError, match="gold sentence 1"):
+        score_frames([gold], [gold])

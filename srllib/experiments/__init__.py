@@ -1,0 +1,1 @@
+"""The one harness that runs, caches and compares role inducers and frame taggers."""

@@ -1,0 +1,183 @@
+"""The two things that systems are compared on: a corpus's roles, and a split's frames."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from srllib.core.archive import read_parts, write_parts
+from srllib.core.errors import SrllibError, check_choice
+from srllib.core.model import Model
+from srllib.corpus.framenet.frames import FrameSentence
+from srllib.corpus.framenet.inventory import Inventory
+from srllib.corpus.framenet.jsonl import read_frames, write_frames
+from srllib.corpus.framenet.release import Split
+from srllib.corpus.framenet.sentence_list import SentenceList
+from srllib.corpus.propbank.corpus import Corpus
+from srllib.induction import scoring
+from srllib.induction.inducer import Inducer
+from srllib.induction.matching import match_roles
+from srllib.tagging import frame_scoring
+from srllib.tagging.tagger import Tagger
+
+PARTS = ("dev", "test")
+
+
+class Task(ABC):
+    """`data` is what a model learns from. A bootstrap resamples the rows of `counts`."""
+
+    data: Any
+    model_class: ClassVar[type[Model]]
+    unit: ClassVar[str]
+    # A tagger's fit takes minutes and all cores. An inducer's is too quick to be worth a file.
+    fits_are_long: ClassVar[bool]
+    measures: Sequence[str]
+    has_gold = True
+
+    @property
+    @abstractmethod
+    def content(self) -> Any:
+        """All of `data` that a fit can read, for the cache's key."""
+
+    @property
+    def question(self) -> Any:
+        """What is asked of a fitted model, for the cache's key."""
+        return None
+
+    @abstractmethod
+    def ask(self, model: Any) -> Any:
+        """A fitted model's answers."""
+
+    @abstractmethod
+    def matched(self, answers: Any) -> Any:
+        """Answers in the data's order, or an error if they are not answers to this task."""
+
+    @abstractmethod
+    def counts(self, answers: Any) -> pd.DataFrame:
+        """What the measures add up, for each `unit`."""
+
+    @abstractmethod
+    def scores(self, sums: pd.DataFrame, measure: str) -> pd.DataFrame:
+        """The `f1` and its two sides, for each row of summed counts."""
+
+    @abstractmethod
+    def write(self, answers: Any, path: Path) -> None: ...
+
+    @abstractmethod
+    def read(self, path: Path) -> Any: ...
+
+
+@dataclass(eq=False)
+class RoleTask(Task):
+    data: Corpus
+    model_class = Inducer  # type: ignore[type-abstract]
+    unit = "verb"
+    fits_are_long = False
+    measures = ("purity and collocation",)
+
+    def __post_init__(self) -> None:
+        self.has_gold = self.data.has_gold
+
+    @property
+    def content(self) -> Any:
+        names = [field.name for field in fields(self.data) if field.name not in ("name", "origin")]
+        return [type(self.data), self.data.arguments, *(getattr(self.data, n) for n in names)]
+
+    def ask(self, model: Inducer) -> pd.DataFrame:
+        return model.predict(self.data)
+
+    def matched(self, answers: Any) -> pd.DataFrame:
+        return match_roles(self.data, answers)
+
+    def counts(self, answers: pd.DataFrame) -> pd.DataFrame:
+        return scoring.overlaps(self.data, answers[["role"]])
+
+    def scores(self, sums: pd.DataFrame, measure: str) -> pd.DataFrame:
+        return scoring.measures(sums)
+
+    def write(self, answers: pd.DataFrame, path: Path) -> None:
+        write_parts(path, {"roles": answers})
+
+    def read(self, path: Path) -> pd.DataFrame:
+        return read_parts(path)["roles"]
+
+
+@dataclass(eq=False)
+class FrameTask(Task):
+    """`data` is a split or, if no system needs fitting, the gold sentences alone."""
+
+    data: Split | Sequence[FrameSentence]
+    part: str = "dev"
+    test: str = "A"
+    inventory: Inventory | None = None
+    model_class = Tagger  # type: ignore[type-abstract]
+    unit = "sentence"
+    fits_are_long = True
+
+    def __post_init__(self) -> None:
+        check_choice("part", self.part, PARTS)
+        check_choice("test", self.test, frame_scoring.TESTS)
+        if isinstance(self.data, Split):
+            self.gold, self.inventory = getattr(self.data, self.part), self.data.inventory
+        else:
+            self.gold = SentenceList(self.data)
+        if not any(sentence.frames for sentence in self.gold):
+            advice = "Give annotated sentences or, of a split, more frames or its other part."
+            raise SrllibError("there is no gold frame to score against", advice=advice)
+        unknown = () if self.inventory else frame_scoring.WEIGHTED
+        self.measures = ["exact span and role"]
+        self.measures += [m for m in frame_scoring.MEASURES if m not in (*self.measures, *unknown)]
+
+    @cached_property
+    def content(self) -> Any:
+        split = self.data
+        if not isinstance(split, Split):
+            advice = "Fit the tagger on other sentences first, or compare on a split."
+            raise SrllibError("these sentences are to test on, not to learn from", advice=advice)
+        inventory = repr(split.inventory).encode()
+        return [inventory, *map(_digest, (split.train, split.dev, split.exemplars))]
+
+    @property
+    def question(self) -> Any:
+        return [_digest(self.gold), self.test, frame_scoring.questions, write_frames]
+
+    def ask(self, model: Tagger) -> SentenceList:
+        return model.predict(frame_scoring.questions(self.gold, self.test))
+
+    def matched(self, answers: Any) -> SentenceList:
+        if not isinstance(answers, Sequence) or not all(
+            isinstance(sentence, FrameSentence) for sentence in answers
+        ):
+            advice = "Give a tagger, or the result of predict or read_frames."
+            raise SrllibError("expected sentences", value=type(answers).__name__, advice=advice)
+        frame_scoring.check_same_sentences(self.gold, answers)
+        return SentenceList(answers)
+
+    def counts(self, answers: SentenceList) -> pd.DataFrame:
+        return frame_scoring.sentence_counts(self.gold, answers, self.inventory)
+
+    def scores(self, sums: pd.DataFrame, measure: str) -> pd.DataFrame:
+        return frame_scoring.scores(sums, measure)
+
+    def write(self, answers: SentenceList, path: Path) -> None:
+        write_frames(answers, path)
+
+    def read(self, path: Path) -> SentenceList:
+        return read_frames(path)
+
+
+def _digest(sentences: Sequence[FrameSentence]) -> bytes:
+    """Of the sentences as they are now, since a user can edit or replace a split's parts."""
+    digest = hashlib.sha256()
+    for sentence in sentences:
+        frames = [
+            (f.target, f.name, f.lu, [(e.start, e.end, e.role) for e in f.elements or []])
+            for f in sentence.frames or []
+        ]
+        digest.update(ascii((sentence.text, sentence.tree, sentence.extra, frames)).encode())
+    return digest.digest()

@@ -1,0 +1,150 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+import samples
+
+import srllib
+from srllib import SrllibError
+from srllib.core.bootstrap import share
+from srllib.corpus.framenet.inventory import Inventory
+from srllib.corpus.framenet.release import Split
+
+
+@pytest.fixture
+def split():
+    seeds = {"train": 0, "dev": 1, "test": 2}
+    parts = {part: list(samples.cooking(seed, 25)) for part, seed in seeds.items()}
+    return Split("mine", Inventory(), [], lambda part: parts.get(part, []))
+
+
+@pytest.fixture(scope="module")
+def roles(wsj):
+    return srllib.RelationBaseline().fit(wsj).predict(wsj)
+
+
+def test_models_and_answers_side_by_side(wsj, roles, tmp_path):
+    roles.sample(frac=1, random_state=0).to_csv(tmp_path / "theirs.csv", index=False)
+    mine = srllib.RelationBaseline(roles=2)
+    systems = {"mine": mine, "base": srllib.RelationBaseline()}
+    result = srllib.compare(wsj, systems | {"theirs": pd.read_csv(tmp_path / "theirs.csv")})
+    table = result.table(over="base")
+    assert list(table.loc["theirs", ["purity", "collocation", "f1"]]) == pytest.approx(
+        list(srllib.score_roles(wsj, roles))
+    )
+    assert result.gain("theirs", "base") == (0, 0, 0)
+    value, low, high = result.gain("mine", "base")
+    assert low < value == pytest.approx(table["f1"]["mine"] - table["f1"]["base"])
+    assert value < high < 0
+    assert not mine.is_fitted and result.model("mine").is_fitted
+    with pytest.raises(SrllibError, match="Did you mean 'mine'"):
+        result.gain("mien", "base")
+
+
+def test_a_fitted_model_is_used_as_it_is(wsj, small_corpus):
+    other = srllib.RelationBaseline().fit(small_corpus)
+    wanted = srllib.score_roles(wsj, other.predict(wsj))["f1"]
+    assert srllib.compare(wsj, {"x": other}).f1("x").value == pytest.approx(wanted)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda t: t.sort_values("word").reset_index(drop=True),
+        lambda t: t.sort_values("word")[["role"]],
+        lambda t: t[::-1].assign(file="elsewhere/" + t["file"].astype(str)),
+        lambda t: t[::-1].astype({"sentence": str, "argument": float}),
+    ],
+)
+def test_the_order_of_rows_changes_no_score(change, wsj, roles):
+    assert srllib.score_roles(wsj, change(roles))["f1"] == pytest.approx(83.07, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda t: t.assign(role=["A", *[None] * (len(t) - 1)]), "have no role"),
+        (lambda t: t.assign(role=t["role"].astype(str).mask(t.index == 5, " ")), "have no role"),
+        (lambda t: t[1:], "have no row"),
+        (lambda t: pd.concat([t[:1], t[:-1]]), "or repeat one"),
+        (lambda t: t.assign(argument=t["argument"] - 1), "name no argument"),
+        (lambda t: t.assign(word="other"), "another word"),
+        (lambda t: t.drop(columns="file"), "which file"),
+        (lambda t: t[["argument", "role"]][::-1].reset_index(drop=True), "another argument"),
+        (lambda t: t.drop(columns="role"), "named role"),
+    ],
+)
+def test_a_broken_answer_gets_no_score(change, cause, wsj, roles):
+    with pytest.raises(SrllibError, match=cause):
+        srllib.score_roles(wsj, change(roles))
+
+
+def test_taggers_on_dev_unless_told_otherwise(split, empty_cache):
+    silent = [srllib.FrameSentence(sentence.text, []) for sentence in split.dev]
+    systems = {"paper": srllib.PaperTagger(iterations=20), "gold": split.dev, "none": silent}
+    result = srllib.compare(split, systems)
+    direct = srllib.score_frames(
+        split.dev, result.model("paper").predict(srllib.questions(split.dev, "A"))
+    )
+    assert list(result.table()["f1"]) == [
+        pytest.approx(direct["f1"]["exact span and role"]),
+        100,
+        0,
+    ]
+    assert set(result.errors("gold")["outcome"]) == {"correct"}
+    assert set(result.errors("none")["outcome"]) == {"identification"}
+    with pytest.raises(SrllibError, match="gold: sentence 1 is not the gold one"):
+        srllib.compare(split, systems, part="test")
+
+
+def test_an_interrupted_fit_leaves_nothing(split, empty_cache, monkeypatch):
+    tagger, fit = srllib.PaperTagger(iterations=20), srllib.PaperTagger._fit
+
+    def interrupted(self, data):
+        fit(self, data)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(srllib.PaperTagger, "_fit", interrupted)
+        for call in (lambda: tagger.fit(split), lambda: srllib.compare(split, {"x": tagger})):
+            with pytest.raises(KeyboardInterrupt):
+                call()
+    assert not tagger.is_fitted and not list(empty_cache.glob("[at]*/*"))
+    assert srllib.compare(split, {"x": tagger}).f1("x").value > 90
+
+
+def test_a_sweep_keeps_corpora_of_one_name_apart(write, empty_cache):
+    files = [
+        write(samples.written(list(samples.clauses(seed, 30)), "up-en"), f"{language}/train.conllu")
+        for seed, language in enumerate(["english", "german"])
+    ]
+    table = srllib.sweep({"corpus": files, "model": "baseline", "roles": [2, 3]})
+    assert list(table["corpus"]) == ["english/train.conllu"] * 2 + ["german/train.conllu"] * 2
+    corpus = srllib.read_corpus(files[1])
+    direct = srllib.score_roles(
+        corpus, srllib.RelationBaseline(roles=2).fit(corpus).predict(corpus)
+    )
+    assert table["f1"][2] == pytest.approx(direct["f1"])
+
+
+def test_too_few_groups_give_no_reliable_interval():
+    flags = pd.Series(np.arange(200) % 3 == 0)
+    assert share(flags, flags.index % 20).reliable
+    assert f"{share(flags, flags.index % 2)}" == "33.5 (too little data)"
+
+
+def test_score_takes_a_second_system(wsj, roles, split, cli, tmp_path):
+    roles.to_csv(tmp_path / "a.csv", index=False)
+    roles.assign(role="one").to_csv(tmp_path / "b.csv", index=False)
+    _, out, _ = cli(
+        "score", "wsj-sample", tmp_path / "a.csv", "--against", tmp_path / "b.csv", "--json"
+    )
+    wanted = srllib.compare(wsj, {"a": roles, "b": roles.assign(role="one")}).gain("a", "b")
+    assert json.loads(out)["gain"]["purity_and_collocation"] == pytest.approx(wanted._asdict())
+    gold, asked = tmp_path / "gold.jsonl", tmp_path / "asked.jsonl"
+    srllib.write_frames(split.dev, gold)
+    srllib.write_frames(srllib.questions(split.dev, "B"), asked)
+    assert "exact span and role     +100.00" in cli("score", gold, gold, "--against", asked)[1]
+    status, _, error = cli("score", asked, asked)
+    assert status == 2 and "'role'" in error
