@@ -77,6 +77,11 @@ class EmInducer(Inducer):
         own = self.clusters_.index(start) if start in self.clusters_ else len(self.clusters_)
         return np.where(np.arange(self.roles) == own, 1.0, OTHER_CLUSTER_WEIGHT)
 
+    def _affinities(self, corpus: Corpus, start: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+        """Each argument's row in a table of weights over the roles, and that table."""
+        row, clusters = pd.factorize(start)
+        return row, np.array([self._affinity(cluster) for cluster in clusters])
+
     @property
     def role_names(self) -> list[str]:
         """P1, P2… for the primary roles, then S1, S2… for the secondary ones."""
@@ -175,7 +180,7 @@ class EmInducer(Inducer):
         vector = np.full(len(corpus), -1)
         if self.vectors_.words:
             vector = self.vectors_.rows(corpus.arguments["word"])
-        start_of, starts = pd.factorize(start)
+        start_of, affinities = self._affinities(corpus, start)
         return Observations(
             verb=codes(corpus.predicates["lemma"], self.verbs_, len(self.verbs_)),
             voice=corpus.predicates["passive"].to_numpy(),
@@ -184,7 +189,7 @@ class EmInducer(Inducer):
             values=values,
             start=start_of,
             vector=vector,
-            affinities=np.array([self._affinity(name) for name in starts]),
+            affinities=affinities,
             vectors=self.vectors_.padded(),
         )
 
