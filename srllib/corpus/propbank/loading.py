@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -31,7 +31,7 @@ _BYTES_WORTH_A_PROCESS = 20_000_000
 
 
 def read_corpus(
-    *sources: StrPath,
+    *sources: StrPath | Iterable[StrPath],
     format: str | None = None,
     encoding: str = "utf-8",
     verb_tags: Sequence[str] = (),
@@ -45,13 +45,14 @@ def read_corpus(
     """
     if format:
         check_choice("format", format, FORMATS)
-    if not sources:
+    paths = [path for source in sources for path in _as_paths(source)]
+    if not paths:
         raise SrllibError("no corpus was given", advice="Give a path or a corpus's name.")
     prefixes = tuple(filter(None, (tag.rstrip("*") for tag in as_list(verb_tags))))
     repeats: list[str] = []
-    files = find_files(sources, repeats)
+    files = find_files(paths, repeats)
     digest = content_checksum([file.path for file in files])
-    name = " + ".join(os.path.basename(os.path.abspath(source)) for source in sources)
+    name = " + ".join(os.path.basename(os.path.abspath(path)) for path in paths)
 
     def build() -> dict[str, Any]:
         notes: list[str] = []
@@ -72,7 +73,7 @@ def read_corpus(
             for number, sentence in sentences:
                 tables.add(task.file.name, number, sentence)
         notes += skipped.report()
-        tables.check(", ".join(map(str, sources)), notes)
+        tables.check(", ".join(map(str, paths)), notes)
         return {**tables.frames(), "notes": notes}
 
     key = [digest, [file[1:] for file in files], format, encoding, prefixes, skip_bad]
@@ -83,6 +84,13 @@ def read_corpus(
         log.warning(f"{name} shows no passive verb: its tag set may have no rule for voice.")
     origin = {"files": files, "format": format or None, "encoding": encoding, "key": key}
     return Corpus(name, gold=parts["links"].pop("gold"), **parts, checksum=digest, origin=origin)
+
+
+def _as_paths(source: StrPath | Iterable[StrPath]) -> list[StrPath]:
+    paths = [source] if isinstance(source, str) or not isinstance(source, Iterable) else source
+    if isinstance(paths, pd.DataFrame):
+        raise SrllibError("expected paths, not a table", advice="Use Corpus.from_pandas.")
+    return list(paths)
 
 
 def _read_document(
