@@ -8,11 +8,9 @@ from typing import TypeVar
 
 from srllib.core.cache import entry_path
 from srllib.core.errors import SrllibError, log
-from srllib.core.files import StrPath, checksum
+from srllib.core.files import StrPath
 from srllib.core.model import load
 from srllib.corpus.framenet.release import FrameNet, Split
-from srllib.corpus.text.spacy_parser import pipeline_version
-from srllib.tagging.full.encoder import encoder_files
 from srllib.tagging.full.tagger import FullTagger
 from srllib.tagging.paper.tagger import PaperTagger
 from srllib.tagging.tagger import Tagger
@@ -47,10 +45,7 @@ def fitted(tagger: T, split: Split, notice: str = "") -> T:
 
 def fingerprint(tagger: Tagger) -> Sequence[object]:
     """Everything but the data and the code that decides what a tagger learns."""
-    if not isinstance(tagger, FullTagger):
-        return [tagger.kind, tagger.settings()]
-    encoder = [] if tagger.encoder == "none" else encoder_files(tagger.encoder)
-    return [tagger.kind, tagger.settings(), pipeline_version(tagger.pipeline), checksum(encoder)]
+    return [tagger.kind, tagger.settings(), tagger.depends_on()]
 
 
 @functools.cache

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import pandas as pd
 
@@ -14,12 +14,24 @@ from srllib.corpus.framenet.inventory import Inventory
 from srllib.corpus.framenet.jsonl import check_complete, check_names
 from srllib.corpus.framenet.release import Split
 from srllib.corpus.framenet.sentence_list import SentenceList
+from srllib.corpus.text.spacy_parser import DEFAULT_PIPELINE
 
 
 @dataclass(eq=False, kw_only=True)
 class Tagger(Model):
-    """After `fit`, `inventory_` has the frames and roles that the tagger knows."""
+    """`pipeline` names spaCy's model or its folder.
 
+    After `fit`, `inventory_` has the frames and roles that the tagger knows.
+    """
+
+    # Can it start from plain text, or must it be given each target and its frame?
+    finds_targets: ClassVar[bool] = False
+    # How many sentences of a stream `predict` is best given at once.
+    batch_size: ClassVar[int] = 5000
+    # Does `predict` use `jobs` and `scheduler` without the cache too? If not, its caller may.
+    spreads_its_work: ClassVar[bool] = True
+
+    pipeline: str = DEFAULT_PIPELINE
     jobs: int | None = None
     scheduler: str | None = None
 

@@ -8,10 +8,10 @@ import srllib
 from srllib import Frame, FrameSentence, FullTagger, SrllibError
 from srllib.corpus.framenet.inventory import Inventory
 from srllib.corpus.text import prose as plain_text
-from srllib.tagging.default import splitter_for
 from srllib.tagging.full.atoms import Text
 from srllib.tagging.full.syntax import analyse
 from srllib.tagging.full.unit_index import UnitIndex
+from srllib.tagging.texts import splitter_for
 
 AWKWARD = (
     "🎂 Zoë said “hello”.  She baked\r\nthe   cake yesterday.\n\n\n<p>*x*</p>\n\n!!! ... ???\n\n"
@@ -64,7 +64,7 @@ def test_units_in_one_piece_and_in_several():
     units = {"A": ["give up.v", "hot dog.n", "can't stand.v", "bank_((river)).n"]}
     index = UnitIndex(Inventory({"A": {}}, units), [])
     texts = ["She gave the hot dogs up.", "I can't stand banks.", "He gave it to me up there."]
-    text = Text(analyse(texts, "en_core_web_sm", None))
+    text = Text(analyse(list(map(FrameSentence, texts)), "en_core_web_sm", None))
     assert [
         [" ".join(text.string("word", token) for token in match) for match in dict.fromkeys(found)]
         for found in (index.matches(text, n) for n in range(3))

@@ -30,7 +30,10 @@ class Frame:
 
 @dataclass(slots=True)
 class FrameSentence:
+    """`tokens` holds the spans of a text that is already tokenised, and is not saved."""
+
     text: str
     frames: list[Frame] | None = None
     tree: str | None = None
     extra: dict[str, Any] = field(default_factory=dict)
+    tokens: tuple[Span, ...] | None = None

@@ -3,17 +3,35 @@
 import functools
 import json
 import re
+import threading
+import unicodedata
+from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
+from srllib.core.batches import batched_by_cost
 from srllib.core.errors import SrllibError, require
 
 DEFAULT_PIPELINE = "en_core_web_sm"
 # The tokeniser takes quadratic time over these, and they are no words.
 _LONG_RUN = re.compile(r"(?<!\S)\S{200,}")
+# Soft hyphens and characters of no width.
+_UNSEEN = dict.fromkeys(map(ord, "\xad\u200b\u200c\u200d\u2060\ufeff"))
+# spaCy's memory grows with the words in a batch.
+WORDS_AT_ONCE = 2000
+# The end of one thread's memory zone would free another's words.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def pipeline_title(name: str) -> str:
+    """Such as "en_core_web_sm 3.8.0", for an installed pipeline and for a copy in a folder."""
+    meta = Path(name, "meta.json")
+    if meta.is_file():
+        return "{lang}_{name} {version}".format_map(json.loads(meta.read_bytes()))
+    return f"{name} {pipeline_version(name)}"
 
 
 def pipeline_version(name: str) -> str:
@@ -35,34 +53,57 @@ def pipeline(name: str) -> Any:
     return spacy.load(name, exclude=["ner"])
 
 
+def plain_spelling(word: str) -> str:
+    """A word as the models know it: with no ligature, loose accent or unseen character."""
+    if word.isascii() or not any(map(str.isalpha, word)):
+        return word
+    return unicodedata.normalize("NFKC", word.translate(_UNSEEN))
+
+
 def words_only(text: str, nlp: Any, one_sentence: bool) -> tuple[Any, list[Any]]:
     """A Doc of the text less its whitespace tokens, which mislead the parser, and those words."""
     text = _LONG_RUN.sub(lambda run: "x" * len(run[0]), text)
     words = [token for token in nlp.make_doc(text) if not token.is_space]
-    doc = require("spacy.tokens", "text").Doc(
-        nlp.vocab,
-        [word.text for word in words],
-        sent_starts=[i == 0 for i in range(len(words))] if one_sentence else None,
-    )
+    doc = _doc(nlp, [word.text for word in words], one_sentence)
     for token, word in zip(doc, words, strict=True):
-        token.norm_ = word.norm_
+        if token.orth == word.orth:
+            token.norm_ = word.norm_
     return doc, words
 
 
-def parse_batch(texts: list[str], name: str) -> list[bytes]:
-    """For each sentence, JSON with the start, end, head, lemma, tag and relation of each token."""
-    nlp = pipeline(name)
-    prepared = [words_only(text, nlp, one_sentence=True) for text in texts]
-    results = []
-    with _thread_pools().limit(limits=1):
-        parsed = nlp.pipe((doc for doc, _ in prepared), batch_size=32)
-        for doc, (_, words) in zip(parsed, prepared, strict=True):
-            rows = [
-                (word.idx, word.idx + len(word), t.head.i, t.lemma_.lower(), t.tag_, t.dep_)
-                for t, word in zip(doc, words, strict=True)
-            ]
-            results.append(json.dumps(list(zip(*rows, strict=True)) or [[]] * 6).encode())
+def parse_batch(
+    texts: list[str], name: str, tokens: Sequence[Sequence[tuple[int, int]] | None] = ()
+) -> list[bytes]:
+    """For each sentence, JSON with the start, end, head, lemma, tag and relation of each token.
+
+    `tokens` may give the spans of each sentence's tokens, or None where spaCy is to find them.
+    """
+    nlp, results = pipeline(name), []
+
+    def prepared(text: str, given: Sequence[tuple[int, int]] | None) -> tuple[Any, Any]:
+        if given is not None:
+            return _doc(nlp, [text[start:end] for start, end in given], True), given
+        doc, words = words_only(text, nlp, one_sentence=True)
+        return doc, [(word.idx, word.idx + len(word)) for word in words]
+
+    # Outside a memory zone, spaCy keeps every word that it has met.
+    with _ONE_AT_A_TIME, _thread_pools().limit(limits=1), nlp.memory_zone():
+        sentences = map(prepared, texts, tokens or [None] * len(texts))
+        for batch in batched_by_cost(sentences, lambda pair: len(pair[0]), WORDS_AT_ONCE):
+            docs, spans = zip(*batch, strict=True)
+            for doc, places in zip(nlp.pipe(docs, batch_size=len(docs)), spans, strict=True):
+                rows = [
+                    (*place, token.head.i, token.lemma_.lower(), token.tag_, token.dep_)
+                    for token, place in zip(doc, places, strict=True)
+                ]
+                results.append(json.dumps(list(zip(*rows, strict=True)) or [[]] * 6).encode())
     return results
+
+
+def _doc(nlp: Any, words: list[str], one_sentence: bool) -> Any:
+    starts = [i == 0 for i in range(len(words))] if one_sentence else None
+    spelt = list(map(plain_spelling, words))
+    return require("spacy.tokens", "text").Doc(nlp.vocab, spelt, sent_starts=starts)
 
 
 _thread_pools = functools.cache(ThreadpoolController)

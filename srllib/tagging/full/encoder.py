@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from srllib.core.errors import SrllibError, require
+from srllib.core.files import checksum
 
 FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 PIECES_AT_ONCE = 200
@@ -17,7 +18,10 @@ STEPS = 32
 
 @functools.cache
 def encoder_files(name: str) -> list[Path]:
-    """The network and its tokenizer, from a folder or by name from the Hugging Face hub."""
+    """The network and its tokenizer, from a folder or from the Hugging Face hub.
+
+    A name on the hub may end in `@REVISION`.
+    """
     if Path(name).is_dir():
         files = [Path(name, file) for file in FILES]
         if not all(map(Path.is_file, files)):
@@ -26,10 +30,12 @@ def encoder_files(name: str) -> list[Path]:
         return files
     hub = require("huggingface_hub", "text")
     hub.logging.set_verbosity_error()
+    repository, _, revision = name.partition("@")
+    wanted = {"repo_id": repository, "revision": revision or None}
     try:
-        found = [hub.try_to_load_from_cache(name, file) for file in FILES]
+        found = [hub.try_to_load_from_cache(filename=file, **wanted) for file in FILES]
         if not all(isinstance(path, str) for path in found):
-            found = [hub.hf_hub_download(name, file) for file in FILES]
+            found = [hub.hf_hub_download(filename=file, **wanted) for file in FILES]
     except Exception as error:  # the hub's client raises its HTTP library's errors too
         advice = (
             f"Give --encoder a folder with {' and '.join(FILES)}, or train with --encoder none."
@@ -37,6 +43,19 @@ def encoder_files(name: str) -> list[Path]:
         problem = f"cannot download the encoder ({type(error).__name__})"
         raise SrllibError(problem, value=name, advice=advice) from None
     return [Path(path) for path in found]
+
+
+def pinned(name: str) -> str:
+    """The encoder's name with the commit that it stands for on the hub. A folder has none."""
+    if Path(name).is_dir():
+        return name
+    # The hub's cache keeps a file in the folder snapshots/COMMIT.
+    return f"{name.partition('@')[0]}@{encoder_files(name)[1].parent.name}"
+
+
+@functools.cache
+def encoder_checksum(name: str) -> str:
+    return checksum(encoder_files(name))
 
 
 @functools.cache

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
@@ -13,9 +13,9 @@ import pandas as pd
 from pandas.api.types import union_categoricals
 
 from srllib.core.cache import cached_each
-from srllib.core.files import checksum
-from srllib.corpus.text.spacy_parser import parse_batch, pipeline_version
-from srllib.tagging.full.encoder import encode_batch, encoder_files
+from srllib.corpus.framenet.frames import FrameSentence
+from srllib.corpus.text.spacy_parser import parse_batch, pipeline_version, plain_spelling
+from srllib.tagging.full.encoder import encode_batch, encoder_checksum
 
 _AT_ONCE = 30_000
 
@@ -26,6 +26,7 @@ class Tokens:
 
     `start` and `end` count characters in the sentence. `head` is a token; a root's is itself.
     `strings` has the word (in lower case), lemma, tag and relation of each token.
+    `vectors` has the encoder's, as bytes.
     """
 
     first: np.ndarray
@@ -33,6 +34,7 @@ class Tokens:
     end: np.ndarray
     head: np.ndarray
     strings: dict[str, pd.Categorical]
+    is_capitalised: np.ndarray
     vectors: np.ndarray
 
     @cached_property
@@ -57,49 +59,70 @@ def string_ids(strings: Any) -> np.ndarray:
 
 
 def analyse(
-    texts: Sequence[str], pipeline: str, encoder: str | None, cache: dict[str, Any] | None = None
+    sentences: Sequence[FrameSentence],
+    pipeline: str,
+    encoder: str | None,
+    workers: dict[str, Any] | None = None,
 ) -> Tokens:
-    """Parse and encode. `cache` gives `jobs` and `scheduler` for work that is worth keeping."""
-
-    def each(name: str, work: Callable[..., list[bytes]], items: list[str], model: str) -> Any:
-        if cache is None:
-            return work(items, model)
-        version = pipeline_version(model) if name == "spacy" else checksum(encoder_files(model))
-        return cached_each(name, [model, version], items, work, (model,), batch=250, **cache)
-
+    """Parse and encode. With `workers` (`jobs` and `scheduler`), the work is kept in the cache."""
     # A part at a time, since Python's lists and bytes take far more memory than the arrays.
-    parts = [texts[i : i + _AT_ONCE] for i in range(0, len(texts), _AT_ONCE)] or [[]]
+    parts = [sentences[i : i + _AT_ONCE] for i in range(0, len(sentences), _AT_ONCE)] or [[]]
     sizes, numbers, columns = [0], [], []
     for part in parts:
-        parses = list(map(json.loads, each("spacy", parse_batch, list(part), pipeline)))
+        parses = list(map(json.loads, _parses(part, pipeline, workers)))
         sizes += [len(parse[0]) for parse in parses]
-        numbers.append([np.fromiter(chain(*(p[i] for p in parses)), np.int64) for i in range(3)])
         words = [
-            [text[start:end].lower() for start, end in zip(*parse[:2], strict=True)]
-            for text, parse in zip(part, parses, strict=True)
+            plain_spelling(sentence.text[start:end])
+            for sentence, parse in zip(part, parses, strict=True)
+            for start, end in zip(*parse[:2], strict=True)
         ]
-        columns.append(
-            [_categorical(own) for own in [words, *([p[i] for p in parses] for i in (3, 4, 5))]]
-        )
+        start, end, head, *labels = (list(chain(*(p[i] for p in parses))) for i in range(6))
+        capitals = [word[0].isupper() for word in words]
+        numbers.append(np.array([start, end, head, capitals], np.int64))
+        columns.append(list(map(_categorical, [[word.lower() for word in words], *labels])))
     first = np.cumsum(sizes)
-    start, end, head = map(np.concatenate, zip(*numbers, strict=True))
-    head += np.repeat(first[:-1], sizes[1:])
-    joined = (union_categoricals(own) for own in zip(*columns, strict=True))
+    starts, ends, heads, is_capitalised = np.hstack(numbers)
+    heads += np.repeat(first[:-1], sizes[1:])
+    joined = map(union_categoricals, zip(*columns, strict=True))
     strings = dict(zip(("word", "lemma", "tag", "relation"), joined, strict=True))
-    vectors = np.zeros((len(start), 0), np.int8)
-    for i in range(0, len(texts) if encoder and len(start) else 0, _AT_ONCE):
-        ends = first[i : i + _AT_ONCE + 1]
-        flat = strings["word"][ends[0] : ends[-1]].tolist()
-        items = [json.dumps(flat[a:b]) for a, b in pairwise(ends - ends[0])]
-        values = np.frombuffer(
-            b"".join(each("encoder", encode_batch, items, f"{encoder}")), np.int8
-        )
+    vectors = np.zeros((len(starts), 0), np.int8)
+    if encoder and len(starts):
+        vectors = _vectors(strings["word"], first, encoder, workers)
+    return Tokens(first, starts, ends, heads, strings, is_capitalised.astype(bool), vectors)
+
+
+def _parses(
+    sentences: Sequence[FrameSentence], pipeline: str, workers: dict[str, Any] | None
+) -> list[bytes]:
+    texts, tokens = [s.text for s in sentences], [s.tokens for s in sentences]
+    # The cache knows a sentence by its text alone.
+    if workers is None or any(tokens):
+        return parse_batch(texts, pipeline, tokens)
+    key = [pipeline, pipeline_version(pipeline)]
+    return cached_each("spacy", key, texts, parse_batch, (pipeline,), batch=250, **workers)
+
+
+def _vectors(
+    words: pd.Categorical, first: np.ndarray, encoder: str, workers: dict[str, Any] | None
+) -> np.ndarray:
+    def encoded(items: list[str]) -> list[bytes]:
+        if workers is None:
+            return encode_batch(items, encoder)
+        key = [encoder.partition("@")[0], encoder_checksum(encoder)]
+        return cached_each("encoder", key, items, encode_batch, (encoder,), batch=250, **workers)
+
+    vectors = np.zeros((len(words), 0), np.int8)
+    for i in range(0, len(first) - 1, _AT_ONCE):
+        bounds = first[i : i + _AT_ONCE + 1]
+        flat = words[bounds[0] : bounds[-1]].tolist()
+        items = [json.dumps(flat[start:end]) for start, end in pairwise(bounds - bounds[0])]
+        values = np.frombuffer(b"".join(encoded(items)), np.int8)
         if flat and not vectors.size:
-            vectors = np.empty((len(start), len(values) // len(flat)), np.int8)
-        vectors[ends[0] : ends[-1]] = values.reshape(len(flat), vectors.shape[1])
-    return Tokens(first, start, end, head, strings, vectors)
+            vectors = np.empty((len(words), len(values) // len(flat)), np.int8)
+        vectors[bounds[0] : bounds[-1]] = values.reshape(len(flat), vectors.shape[1])
+    return vectors
 
 
-def _categorical(sentences: list[list[str]]) -> pd.Categorical:
-    codes, values = pd.factorize(np.array(list(chain(*sentences)), object))
+def _categorical(strings: list[str]) -> pd.Categorical:
+    codes, values = pd.factorize(np.array(strings, object))
     return pd.Categorical.from_codes(codes, pd.Index(values, dtype="str"))

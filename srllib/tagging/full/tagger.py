@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,12 +14,12 @@ from srllib.core.parallel import progress
 from srllib.corpus.framenet.frames import Element, Frame, FrameSentence, Span
 from srllib.corpus.framenet.inventory import Inventory
 from srllib.corpus.framenet.release import Split
-from srllib.corpus.text.spacy_parser import DEFAULT_PIPELINE, pipeline_version
+from srllib.corpus.text.spacy_parser import pipeline_title
 from srllib.maxent.calibration import IDENTITY, calibrated, fit_calibration
 from srllib.tagging.frame_scoring import questions
 from srllib.tagging.full.atoms import Text
 from srllib.tagging.full.element_model import ElementModel, Instance
-from srllib.tagging.full.encoder import encoder_files
+from srllib.tagging.full.encoder import encoder_checksum
 from srllib.tagging.full.frame_model import FrameModel, Mention
 from srllib.tagging.full.syntax import analyse
 from srllib.tagging.tagger import Tagger
@@ -36,13 +37,16 @@ Located = tuple[int, Frame]
 class FullTagger(Tagger):
     """Log-linear models of targets, frames and elements, over spaCy's dependency trees.
 
-    `pipeline` names spaCy's model or its folder, and `encoder` a frozen transformer, its folder
+    `encoder` names a frozen transformer, its folder
     or "none". An element needs a probability above `threshold`, which can be changed after
     fitting. `without` names ideas to leave out. A split's dev part calibrates the probabilities.
     """
 
     kind = "full"
-    pipeline: str = DEFAULT_PIPELINE
+    finds_targets = True
+    batch_size = 250
+    spreads_its_work = False
+
     encoder: str = DEFAULT_ENCODER
     threshold: float = 0.38
     without: Sequence[str] = ()
@@ -64,15 +68,39 @@ class FullTagger(Tagger):
                 advice = "Name the frame, or correct the roles."
                 raise SrllibError("no frame has all these roles", value=roles, advice=advice)
 
+    def depends_on(self) -> list[Any]:
+        encoder = "none" if self.encoder == "none" else encoder_checksum(self.encoder)
+        return [pipeline_title(self.pipeline), encoder]
+
+    def parse(self, sentences: Sequence[FrameSentence], cache: bool = False) -> Text:
+        """The sentences' tokens, trees and vectors, as `complete` reads them."""
+        self.depends_on()  # a missing encoder should stop the run before the parse, not after it
+        encoder = None if self.encoder == "none" else self.encoder
+        workers = {"jobs": self.jobs, "scheduler": self.scheduler} if cache else None
+        return Text(analyse(sentences, self.pipeline, encoder, workers))
+
+    def complete(self, sentences: Sequence[FrameSentence], text: Text) -> None:
+        """`predict` in place, for a caller that has the sentences' parse."""
+        if text.vectors.shape[1] != self.width_ and len(text.vectors):
+            advice = "Give the encoder that the model was trained with."
+            raise SrllibError("the wrong encoder", value=self.encoder, advice=advice)
+        self._find_targets(text, sentences)
+        located = [(s, f) for s, f in _frames(sentences) if text.tokens_of(s, f.target)]
+        self._choose_frames(text, [(s, f) for s, f in located if f.name is None])
+        self._label(text, [(s, f) for s, f in located if not all(e.role for e in f.elements or [])])
+        self._find_elements(text, [(s, f) for s, f in located if f.elements is None])
+        for _, frame in _frames(sentences):
+            frame.elements = frame.elements or []
+
     def explain(self, sentence: FrameSentence, frame: Frame, element: Element) -> pd.DataFrame:
         self._check_fitted()
-        text = self._text([sentence], cache=False)
+        text = self.parse([sentence], cache=False)
         instance = _instance(text, 0, replace(frame, elements=[element]))
         return self.elements_.explain(text, instance)
 
     def reachable(self, sentences: Sequence[FrameSentence]) -> list[tuple[bool, bool]]:
         self._check_fitted()
-        text = self._text(sentences, cache=True)
+        text = self.parse(sentences, cache=True)
         located = [(s, frame) for s, frame in _frames(sentences) if frame.target]
         instances = [_instance(text, *pair) for pair in located]
         offered, kept = (
@@ -88,7 +116,7 @@ class FullTagger(Tagger):
     def _fit(self, split: Split) -> None:
         exemplars = [] if "exemplars" in self.without else split.exemplars
         sentences = [*split.train, *exemplars]
-        text = self._text(sentences, cache=True)
+        text = self.parse(sentences, cache=True)
         mentions, instances = [], []
         for s, frame in _frames(sentences):
             if tokens := text.tokens_of(s, frame.target):
@@ -137,22 +165,10 @@ class FullTagger(Tagger):
     def _complete(self, sentences: list[FrameSentence], keep_parses: bool) -> None:
         step = SENTENCES_AT_ONCE * (20 if keep_parses else 1)
         for first in progress(range(0, len(sentences), step), "Tagging" * (len(sentences) > step)):
-            own = sentences[first : first + step]
-            text = self._text(own, keep_parses)
-            if text.vectors.shape[1] != self.width_ and len(text.vectors):
-                advice = "Give the encoder that the model was trained with."
-                raise SrllibError("the wrong encoder", value=self.encoder, advice=advice)
-            self._find_targets(text, own)
-            located = [(s, frame) for s, frame in _frames(own) if text.tokens_of(s, frame.target)]
-            self._choose_frames(text, [pair for pair in located if pair[1].name is None])
-            self._label(
-                text, [(s, f) for s, f in located if not all(e.role for e in f.elements or [])]
-            )
-            self._find_elements(text, [pair for pair in located if pair[1].elements is None])
-            for _, frame in _frames(own):
-                frame.elements = frame.elements or []
+            batch = sentences[first : first + step]
+            self.complete(batch, self.parse(batch, keep_parses))
 
-    def _find_targets(self, text: Text, sentences: list[FrameSentence]) -> None:
+    def _find_targets(self, text: Text, sentences: Sequence[FrameSentence]) -> None:
         bare = [s for s, sentence in enumerate(sentences) if sentence.frames is None]
         for s, found in zip(bare, self.frames_.find(text, bare, TARGET_THRESHOLD), strict=True):
             sentences[s].frames = [Frame(_pieces(text, tokens)) for tokens in found]
@@ -189,14 +205,6 @@ class FullTagger(Tagger):
                 Element(*text.characters(start, end), role, calibrated(chance, self.calibration_))
                 for start, end, role, chance in sorted(found)
             ]
-
-    def _text(self, sentences: Sequence[FrameSentence], cache: bool) -> Text:
-        encoder = None if self.encoder == "none" else self.encoder
-        pipeline_version(self.pipeline)
-        if encoder:  # a missing one should stop the run before the parse, not after it
-            encoder_files(encoder)
-        where = {"jobs": self.jobs, "scheduler": self.scheduler} if cache else None
-        return Text(analyse([s.text for s in sentences], self.pipeline, encoder, where))
 
     def _parts(self) -> Parts:
         own = {"inventory": asdict(replace(self.inventory_, relations=[])), "width": self.width_}
