@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 VOICES = ["active", "passive"]
 SIDES = ["left", "right"]
+# In place of a gold role: nobody labelled this verb, or its annotators saw no argument here.
 UNLABELLED = "_"
+NOT_AN_ARGUMENT = "none"
 VERB_KEY = ["file", "sentence", "predicate"]
 KEY = [*VERB_KEY, "argument"]
 SPAN_COLUMNS = ["start", "end", "text"]
@@ -133,13 +135,16 @@ def _numbered_by_side(table: pd.DataFrame) -> pd.DataFrame:
 
 def _on_trees(table: pd.DataFrame, source: "Corpus") -> tuple[pd.DataFrame, dict[str, Any]]:
     """The source, with the table's rows alone and with the values that the table has edited."""
-    known = source.arguments.astype({name: "str" for name in _TEXT_COLUMNS[:-1]})
+    known = source.arguments.assign(gold=source.gold).astype(dict.fromkeys(_TEXT_COLUMNS, "str"))
     # A token can be two arguments of one verb.
-    ours, theirs = (t[KEY].assign(repeat=t.groupby(KEY).cumcount()) for t in (table, known))
+    ours, theirs = (
+        each[KEY].assign(repeat=each.sort_values("gold", kind="stable").groupby(KEY).cumcount())
+        for each in (table, known)
+    )
     rows = pd.MultiIndex.from_frame(theirs).get_indexer(pd.MultiIndex.from_frame(ours))
     _refuse(table, rows < 0, "argument", f"is not in {source.name}, or is given twice")
     table = table.set_axis(rows).sort_index()
-    table = table.fillna(known[_TEXT_COLUMNS[:-1]].assign(gold=source.gold.astype(str)))
+    table = table.fillna(known[_TEXT_COLUMNS])
     links, tokens, predicates = source.links.loc[table.index], source.tokens, source.predicates
     for name, column in _TOKEN_COLUMNS.items():
         if (table[name] != _DEFAULTS.get(name)).any():
@@ -186,7 +191,7 @@ def _without_trees(table: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Any]]:
     for name in ("file", "lemma", "deprel", "pos", "gold"):
         _refuse(table, table[name].isna() | (table[name] == ""), name, "is empty", _LOST_WORDS)
     if repeats := table.duplicated(KEY).sum():
-        log.warning(f"{repeats:,} row(s) repeat another's verb and argument. Each counts.")
+        log.warning(f"{repeats:,} row(s) repeat the key of another, and join its verb's frame.")
     owner = table.groupby(VERB_KEY, sort=False).ngroup()
     if not (owner * limits.SENTENCE_TOKENS + table["argument"]).is_monotonic_increasing:
         table = table.sort_values(KEY, ignore_index=True)

@@ -49,9 +49,9 @@ def phrase_ends(
 
 
 def phrase_texts(tokens: pd.DataFrame, first: np.ndarray, last: np.ndarray) -> list[str]:
-    """The words from each `first` to its `last`, with a space between them unless `glued`."""
+    """The words from each `first` to its `last`, spaced as they were written."""
     words = tokens["word"].to_numpy(object)
-    spaced = np.where(tokens.get("glued", False), words, words + " ").tolist()
+    spaced = np.where(tokens.get("space_after", True), words + " ", words).tolist()
     return [
         "".join(spaced[a:b]) + words[b] for a, b in zip(first.tolist(), last.tolist(), strict=True)
     ]
