@@ -4,12 +4,12 @@ import argparse
 import importlib
 import io
 import logging
-import os
 import sys
 from collections.abc import Sequence
 
 from srllib import __version__
 from srllib.core.errors import SrllibError
+from srllib.core.streams import orderly_exit
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -19,7 +19,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="srllib: %(message)s")
     module, function = options.handler.split(".")
     try:
-        return getattr(importlib.import_module(f"srllib.commands.{module}"), function)(options) or 0
+        with orderly_exit():
+            command = getattr(importlib.import_module(f"srllib.commands.{module}"), function)
+            return command(options) or 0
     except SrllibError as error:
         print(f"srllib: error: {error}", file=sys.stderr)
         return 2
@@ -27,7 +29,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("srllib: interrupted. What was cached is kept.", file=sys.stderr)
         return 130
     except BrokenPipeError:  # as in `srllib tag notes.txt | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 from srllib import __version__
 from srllib.core import limits
 from srllib.core.errors import SrllibError
-from srllib.core.files import StrPath, atomic
+from srllib.core.files import StrPath, atomic, rereadable
 
 FORMAT_VERSION = 2
 
@@ -62,6 +62,7 @@ def save_model(path: StrPath, kind: str, parts: Parts) -> None:
 
 def load_model(path: StrPath, kinds: Collection[str]) -> tuple[str, Parts]:
     """Read a model of one of `kinds`, as (its kind, its parts)."""
+    path = path if isinstance(path, io.BytesIO) else rereadable(path)
     try:
         with zipfile.ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())

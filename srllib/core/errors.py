@@ -26,14 +26,14 @@ class SrllibError(ValueError):
     ) -> None:
         super().__init__(problem)
         self.problem = problem
-        self.file = None if file is None else os.fspath(file)
+        self.file = None if file is None else _name(file)
         self.line = line
         self.value = value
         self.advice = advice
 
     def at(self, file: str | os.PathLike[str], line: int | None = None) -> "SrllibError":
         """Fill in the place, where the code that raised the error did not know it."""
-        self.file = self.file or os.fspath(file)
+        self.file = self.file or _name(file)
         self.line = self.line or line
         return self
 
@@ -42,6 +42,11 @@ class SrllibError(ValueError):
         value = "" if self.value is None else repr(self.value)
         value = value if len(value) <= 120 else value[:120] + "…"
         return f"{': '.join(filter(None, [place, self.problem, value]))}. {self.advice}".rstrip()
+
+
+def _name(file: str | os.PathLike[str]) -> str:
+    """The user's name for a file, even if we read a copy of a pipe or of an archive's member."""
+    return getattr(file, "given_name", "") or os.fspath(file)
 
 
 def check_choice(what: str, value: object, choices: Collection[str]) -> None:
