@@ -1,25 +1,27 @@
-"""A paper's claims, each with a verdict that is computed from our figure."""
+"""A paper's claims, each with a verdict that is computed from our interval."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from srllib.core import markup
 from srllib.core.bootstrap import Estimate
+from srllib.core.errors import SrllibError
 
 INDUCTION = "Garg and Henderson"
 TAGGING = "Kwon, Fleischman and Hovy"
-HOLDS, FAILS, UNTESTED = "holds", "does not hold", "cannot be tested here"
-HEADER = ["claim", "published", "ours (95% interval)", "our corpus", "holds if", "verdict"]
+HOLDS, FAILS, INCONCLUSIVE, UNTESTED = "holds", "does not hold", "inconclusive", "no verdict"
 
 
 @dataclass(frozen=True)
 class Claim:
-    """Give at most one test. With none, the published figure needs data that we don't have.
+    """A published claim beside our figure, with at most one test.
 
-    `above` and `below` ask that our whole interval lies on that side. `reaches` asks that it is
-    not wholly under a figure, and `near` that it comes within (figure, margin).
+    A test names the values that the claim allows: `above` or `below` a figure, at least a figure
+    (`reaches`), or `near` (figure, margin). The claim holds if our whole interval is allowed, does
+    not hold if none of it is, and is inconclusive otherwise. A score from another corpus takes no
+    test, and gets no verdict.
+
+    The index keeps the `main` claims in view. `evidence` names the table or chart behind it.
     """
 
     paper: str
@@ -31,40 +33,70 @@ class Claim:
     below: float | None = None
     reaches: float | None = None
     near: tuple[float, float] | None = None
+    main: bool = False
+    evidence: str = ""
 
-    def test(self) -> tuple[str, bool | None]:
-        """The condition in words, and whether it is met."""
-        _, low, high = self.ours
-        if self.above is not None:
-            return f"all above {self.above:g}", low > self.above
-        if self.below is not None:
-            return f"all below {self.below:g}", high < self.below
-        if self.reaches is not None:
-            return f"reaches {self.reaches:g}", high >= self.reaches
-        if self.near is not None:
-            figure, margin = self.near
-            return f"within {margin:g} of {figure:g}", low - margin <= figure <= high + margin
-        return "–", None
+    def __post_init__(self) -> None:
+        if [self.above, self.below, self.reaches, self.near].count(None) < 3:
+            advice = "Give one of above, below, reaches and near."
+            raise SrllibError("a claim has several tests", value=self.text, advice=advice)
 
     @property
     def verdict(self) -> str:
-        met = self.test()[1]
-        return UNTESTED if met is None or math.isnan(self.ours.low) else HOLDS if met else FAILS
+        return self._judged()[1]
 
     def record(self) -> dict[str, Any]:
-        known = not math.isnan(self.ours.low)
-        ours = f"{self.ours:z.1f}" if known else "–"
-        cells = [self.text, self.published, ours, self.corpus, self.test()[0], self.verdict]
-        value = round(self.ours.value, 4) if known else None
-        return {"paper": self.paper, "cells": cells, "value": value}
+        """The claim as `results.json` holds it."""
+        cells = [self.text, self.published, estimate_text(self.ours, self._digits()), self.corpus]
+        numbers = {
+            name: round(float(number), 4) if math.isfinite(number) else None
+            for name, number in self.ours._asdict().items()
+        }
+        marks = {"main": self.main, "evidence": self.evidence}
+        return {"paper": self.paper, "cells": [*cells, *self._judged()], **numbers, **marks}
+
+    def _judged(self) -> tuple[str, str]:
+        """The condition in words, and the verdict."""
+        _, low, high = self.ours
+        if self.above is not None:
+            condition, holds, fails = f"above {self.above:g}", low > self.above, high <= self.above
+        elif self.below is not None:
+            condition, holds, fails = f"below {self.below:g}", high < self.below, low >= self.below
+        elif self.reaches is not None:
+            condition = f"at least {self.reaches:g}"
+            holds, fails = low >= self.reaches, high < self.reaches
+        elif self.near is not None:
+            figure, margin = self.near
+            condition = f"within {margin:g} of {figure:g}"
+            holds = figure - margin <= low and high <= figure + margin
+            fails = high < figure - margin or low > figure + margin
+        else:
+            return "–", UNTESTED
+        if not self.ours.reliable:
+            return condition, INCONCLUSIVE
+        return condition, HOLDS if holds else FAILS if fails else INCONCLUSIVE
+
+    def _digits(self) -> int:
+        """Enough decimals to show on which side of a limit each end of the interval lies."""
+        limits = [limit for limit in (self.above, self.below, self.reaches) if limit is not None]
+        if self.near:
+            limits = [self.near[0] - self.near[1], self.near[0] + self.near[1]]
+        gaps = [abs(end - limit) for end in self.ours[1:] for limit in limits]
+        return 1 + sum(any(0 < gap < step for gap in gaps) for step in (0.05, 0.005))
 
 
-def scorecard(records: Sequence[dict[str, Any]]) -> str:
-    marks = {HOLDS: "✓", FAILS: "✗", UNTESTED: "○"}
-    rows = [[*r["cells"][:-1], f"{marks[r['cells'][-1]]}\u00a0{r['cells'][-1]}"] for r in records]
-    return f'<div class="scorecard">{markup.table(HEADER, rows)}</div>'
+def estimate_text(estimate: Estimate, digits: int) -> str:
+    return "–" if math.isnan(estimate.value) else f"{estimate:z.{digits}f}"
 
 
-def wording(gain: Estimate) -> str:
-    """A paired difference in words that fit its interval: "leads", "trails" or "is level with"."""
-    return "leads" if gain.low > 0 else "trails" if gain.high < 0 else "is level with"
+def wording(gain: Estimate, margin: float = 0) -> str:
+    """A paired difference in words that fit its interval.
+
+    "is level with" needs the whole interval within `margin` of zero: to span zero shows nothing.
+    """
+    if gain.reliable and gain.low > 0:
+        return "leads"
+    if gain.reliable and gain.high < 0:
+        return "trails"
+    is_level = gain.reliable and -margin <= gain.low and gain.high <= margin
+    return "is level with" if is_level else "cannot be told apart from"

@@ -11,68 +11,114 @@ import pandas as pd
 from IPython.display import display
 
 from srllib.core import markup
-from srllib.display.claims import Claim, scorecard
+from srllib.core.bootstrap import Estimate
+from srllib.display.claims import Claim, estimate_text
+from srllib.display.templating import environment
 
 # JupyterLab draws this type itself, offline, with tooltips.
 VEGA_LITE = "application/vnd.vegalite.v5+json"
 
+_OUTPUTS: Any = environment().get_template("outputs.html").module
+_conditions = {"reduced": ""}
 
-def finding(text: str) -> None:
-    """A sentence that states a result."""
-    _html(f'<p class="finding"><b>▸</b> {markup.escape(text)}</p>', text, {})
+
+def reduced(reason: str, when: bool = True) -> None:
+    """Have the findings, verdicts and headlines that follow say that the settings are reduced.
+
+    Each call replaces the last, so `when=False` ends it.
+    """
+    _conditions["reduced"] = reason = reason.rstrip(".") if when else ""
+    if reason:
+        _html(_OUTPUTS.notice(reason), f"Reduced settings: {reason}.", {})
+
+
+def finding(text: str, *, paper: str = "") -> None:
+    """A sentence that states a result. With `paper`, the index repeats it under that paper."""
+    details = {"finding": text, "paper": paper, **_conditions}
+    _html(_OUTPUTS.finding(details), text, details)
 
 
 def table(
-    frame: pd.DataFrame, name: str, caption: str, digits: int = 1, *, keys: int = 1, role: str = ""
+    frame: pd.DataFrame,
+    name: str,
+    caption: str,
+    digits: int = 1,
+    *,
+    keys: int = 1,
+    role: str = "",
+    note: str = "",
 ) -> None:
     """A table whose first `keys` columns name its rows. Its numbers go into `results.json`.
 
-    With `role` "timing" they are left out of comparisons. With "headline" the index shows them.
+    A cell may be an `Estimate`. With `role` "timing" the numbers are left out of comparisons.
+    With "headline" the index shows the table, and `note` should say what it rests on.
     """
-    numeric = [pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes]
-    rows = json.loads(frame.to_json(orient="values", double_precision=4))
-    whole = [pd.api.types.is_integer_dtype(dtype) for dtype in frame.dtypes]
-    cells = [
-        [
-            _cell(value, 0 if is_whole else digits, i < keys)
-            for i, (value, is_whole) in enumerate(zip(row, whole, strict=True))
-        ]
-        for row in rows
-    ]
-    header = list(map(str, frame.columns))
-    content = f'<p class="caption"><b>{markup.escape(caption)}</b></p>'
-    content += markup.table(header, cells, numeric)
-    details = {"header": header, "rows": rows, "cells": cells, "numeric": numeric, "keys": keys}
-    _html(content, f"<{caption}>", {"table": name, "caption": caption, "role": role, **details})
+    details = {"table": name, "caption": caption, "role": role, "note": note, **_conditions}
+    details |= tabulated(frame, digits, keys)
+    _html(_OUTPUTS.captioned_table(details), f"<{caption}>", details)
 
 
-def chart(drawing: Any, name: str, description: str) -> None:
-    """An Altair chart. `description` is its caption, and its text for those who can't see it."""
+def chart(drawing: Any, name: str, description: str, *, paper: str = "") -> None:
+    """An Altair chart. `description` is its caption, and its text for those who can't see it.
+
+    With `paper`, it is the index's picture for that paper.
+    """
     spec = drawing.properties(description=description).to_dict()
     spec.pop("$schema", None)
-    _html(f'<p class="caption"><b>{markup.escape(description)}</b></p>', "", {})
+    _html(_OUTPUTS.caption(description), "", {"caption of": name})
     bundle = {VEGA_LITE: spec, "text/plain": f"<Chart: {description}>"}
-    display(bundle, raw=True, metadata={"srllib": {"chart": name}})
+    details = {"chart": name, "paper": paper, **_conditions}
+    display(bundle, raw=True, metadata={"srllib": details})
 
 
 def claims(items: Sequence[Claim]) -> None:
     """Published claims with our verdicts. The index gathers these in its scorecard."""
-    records = [claim.record() for claim in items]
-    _html(scorecard(records), f"<{len(items)} claim(s)>", {"claims": records})
+    records = [claim.record() | _conditions for claim in items]
+    _html(_OUTPUTS.scorecard(records), f"<{len(items)} claim(s)>", {"claims": records})
 
 
 def sources(checksums: Mapping[str, str]) -> None:
     """Name the data behind a notebook, for the stamp of its report."""
     text = "Data: " + ", ".join(f"{name} ({digest[:8]})" for name, digest in checksums.items())
-    _html(f"<p><small>{markup.escape(text)}</small></p>", text, {"data": dict(checksums)})
+    _html(_OUTPUTS.small(text), text, {"data": dict(checksums)})
+
+
+def tabulated(frame: pd.DataFrame, digits: int, keys: int) -> dict[str, Any]:
+    """A table to be read (`header`, `cells`, `numeric`) and as data (`columns`, `rows`)."""
+    texts, numeric, data = [], [], []
+    for position, (label, column) in enumerate(frame.items()):
+        has_estimates = any(isinstance(value, Estimate) for value in column)
+        numeric.append(has_estimates or pd.api.types.is_numeric_dtype(column))
+        places = 0 if pd.api.types.is_integer_dtype(column) else digits
+        values = column if has_estimates else _plain(column)
+        texts.append([_cell(value, places, is_key=position < keys) for value in values])
+        if has_estimates:
+            triples = [v if isinstance(v, Estimate) else (v, None, None) for v in column]
+            ends = pd.DataFrame(triples, columns=[label, f"{label}, low", f"{label}, high"])
+            data += [(end, _plain(ends[end])) for end in ends]
+        else:
+            data.append((label, values))
+    return {
+        "header": list(map(str, frame.columns)),
+        "cells": list(map(list, zip(*texts, strict=True))),
+        "numeric": numeric,
+        "columns": [str(label) for label, _ in data],
+        "rows": list(map(list, zip(*(values for _, values in data), strict=True))),
+        "keys": keys,
+    }
+
+
+def _plain(column: pd.Series) -> list[Any]:
+    return json.loads(column.to_json(orient="values", double_precision=4, date_format="iso"))
 
 
 def _cell(value: Any, digits: int, is_key: bool) -> str:
-    if value is None:
+    if isinstance(value, Estimate):
+        return estimate_text(value, digits)
+    if pd.isna(value) is True:
         return "–"
-    if isinstance(value, bool | str) or is_key:
-        return str(value)
-    return f"{value:z,.{digits}f}"
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    return f"{value:z,.{digits}f}" if is_number and not is_key else str(value)
 
 
 def _html(content: str, text: str, details: dict[str, Any]) -> None:

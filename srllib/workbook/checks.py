@@ -1,8 +1,11 @@
 """Checking a study's values, data and packages before its first notebook starts."""
 
+import itertools
 import math
-from collections.abc import Callable
-from typing import Any
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 from srllib.core import limits
 from srllib.core.errors import SrllibError, check_choice, check_range, require
@@ -11,40 +14,71 @@ from srllib.corpus.framenet.release import SPLITS, FrameNet
 from srllib.corpus.propbank.layouts.detection import FORMATS
 from srllib.corpus.propbank.loading import read_corpus
 from srllib.corpus.text.spacy_parser import pipeline_version
-from srllib.induction.experiments import grid_points, inducer_at
+from srllib.experiments.sweeps import grid_points, inducer_at
 from srllib.induction.models import INDUCERS
 from srllib.induction.ordering import OrderingModel
 from srllib.induction.shared.vectors import vector_file
 from srllib.tagging.full.encoder import encoder_files
-from srllib.workbook.study import Notebook, Study
+
+if TYPE_CHECKING:
+    from srllib.workbook.study import Notebook, Study
 
 READING = ("format", "encoding", "verb_tags", "skip_bad")
+# The word after a flag is its value only if it ends the clause: "use --format up."
+_FLAG = re.compile(r"(?<!\S)--(?P<name>[a-z][a-z-]*)(?: (?P<value>[\w-]+)(?=[.,;:]| or |$))?")
 
 Values = dict[str, Any]
 
 
-def check_study(study: Study, notebooks: list[Notebook]) -> dict[str, str]:
+def check_value(name: str, values: Values) -> None:
+    """Refuse a bad value of a parameter. One that no shipped notebook has passes."""
+    if name in _VALUE_CHECKS:
+        with _naming(name):
+            _VALUE_CHECKS[name](values[name], values)
+
+
+def check_data(name: str, values: Values) -> dict[str, str]:
+    """Read the data that a parameter names, and return its checksums."""
+    with _naming(name):
+        return _DATA_CHECKS[name](values[name], values) if name in _DATA_CHECKS else {}
+
+
+def check_study(study: "Study", notebooks: list["Notebook"]) -> dict[str, str]:
     """Refuse a bad value. Return the checksums of the data that was read to find out."""
     checksums: dict[str, str] = {}
     done = set()
-    for checks in (_QUICK_CHECKS, _DATA_CHECKS):
-        for notebook in notebooks:
-            values = notebook.parameters
-            for name in (name for name in checks if name in values):
-                context = [
-                    values.get(other) for other in (name, *READING, "frames", "splits", "model")
-                ]
-                if (key := repr([checks is _QUICK_CHECKS, name, context])) in done:
-                    continue
-                done.add(key)
-                try:
-                    result = checks[name](values[name], values)
-                except SrllibError as error:
-                    error.problem = f"{name}: {error.problem}"
-                    line = notebook.lines.get(name)
-                    raise error.at(study.file, line) if line and not error.file else error from None
-                checksums |= result if checks is _DATA_CHECKS else {}
+    for check, notebook in itertools.product((check_value, check_data), notebooks):
+        values = notebook.parameters
+        for name in values:
+            context = [values.get(other) for other in (name, *READING, "frames", "splits", "model")]
+            if (key := repr([check, name, context])) in done:
+                continue
+            done.add(key)
+            try:
+                checksums |= check(name, values) or {}
+            except SrllibError as error:
+                line = notebook.lines.get(name)
+                raise error.at(study.file, line) if line and not error.file else error from None
     return checksums
+
+
+def in_parameters(text: str) -> str:
+    """Advice that names flags, such as `--verb-tags`, in the terms of a notebook."""
+
+    def parameter(flag: re.Match[str]) -> str:
+        name = flag["name"].replace("-", "_")
+        return f'`{name} = "{flag["value"]}"`' if flag["value"] else f"`{name}`"
+
+    return _FLAG.sub(parameter, text)
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except SrllibError as error:
+        error.problem, error.advice = f"{name}: {error.problem}", in_parameters(error.advice)
+        raise
 
 
 def _corpora(names: list[str], values: Values) -> dict[str, str]:
@@ -104,7 +138,7 @@ def _within(low: float, high: float = math.inf) -> Callable[[Any, Values], objec
     return lambda value, values: check_range("the value", value, low, high)
 
 
-_QUICK_CHECKS: dict[str, Callable[[Any, Values], Any]] = {
+_VALUE_CHECKS: dict[str, Callable[[Any, Values], Any]] = {
     **{name: _setting(name) for name in ("roles", "primary_roles", "prior", "seed")},
     **dict.fromkeys(["iterations", "restarts", "repeats"], _within(1)),
     "scale": _scale,

@@ -45,7 +45,7 @@ def as_csv(table: dict[str, Any]) -> str:
         return f"'{value}" if is_formula else value
 
     text = io.StringIO()
-    rows = [list(map(inert, row)) for row in [table["header"], *table["rows"]]]
+    rows = [list(map(inert, row)) for row in [table["columns"], *table["rows"]]]
     csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()
 

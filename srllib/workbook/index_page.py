@@ -5,11 +5,13 @@ from typing import Any
 from urllib.parse import quote
 
 from srllib.core import markup
-from srllib.display.claims import FAILS, HOLDS, UNTESTED, scorecard
+from srllib.display.claims import FAILS, HOLDS, UNTESTED
+from srllib.display.templating import environment
 from srllib.workbook.pages import page, stamp
 
 
 def index_page(results: dict[str, Any]) -> str:
+    scorecard = environment().get_template("outputs.html").module.scorecard
     entries = results["notebooks"]
     claims = [claim for entry in entries.values() for claim in entry["claims"]]
     parts = [f"<h1>{markup.escape(results['title'])}</h1>"]

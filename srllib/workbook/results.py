@@ -75,7 +75,7 @@ def _figures(table: dict[str, Any]) -> dict[str, float]:
     """Each number of a table, named by its table, row and column."""
     keys, figures = table["keys"], {}
     for row in table["rows"]:
-        for column, value in list(zip(table["header"], row, strict=True))[keys:]:
+        for column, value in list(zip(table["columns"], row, strict=True))[keys:]:
             if type(value) in (int, float):
                 figures[" / ".join(map(str, [table["table"], *row[:keys], column]))] = value
     return figures

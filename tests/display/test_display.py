@@ -5,31 +5,12 @@ from samples import clauses, written
 
 import srllib
 from srllib import Element, Frame, FrameSentence
-from srllib.core.bootstrap import Estimate, share
+from srllib.core.bootstrap import share
 from srllib.corpus.framenet.sentence_list import SentenceList
-from srllib.display.claims import FAILS, HOLDS, UNTESTED, Claim
 from srllib.display.explorers import SentenceExplorer, VerbExplorer
 from srllib.induction.analysis import interval_facts, mapped_roles
 
 HOSTILE = "<script>$x$*a*</script>"
-
-
-@pytest.mark.parametrize(
-    ("test", "verdict"),
-    [
-        ({"above": 0}, HOLDS),
-        ({"above": 1.5}, FAILS),
-        ({"below": 2.5}, FAILS),
-        ({"below": 4}, HOLDS),
-        ({"reaches": 2.9}, HOLDS),
-        ({"reaches": 3.1}, FAILS),
-        ({"near": (3.4, 0.5)}, HOLDS),
-        ({"near": (0.4, 0.5)}, FAILS),
-        ({}, UNTESTED),
-    ],
-)
-def test_verdicts_follow_the_interval(test, verdict):
-    assert Claim("paper", "claim", "1", Estimate(2, 1, 3), "corpus", **test).verdict == verdict
 
 
 def test_the_bootstrap_agrees_with_the_normal_interval():

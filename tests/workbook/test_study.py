@@ -78,7 +78,12 @@ def test_committed_notebooks_are_executed_and_show_all_their_parameters(path):
 
 
 def test_exports_run_no_formula_and_no_command():
-    table = {"header": ["a_b", "n"], "rows": [["=1+1", -2.5]], "numeric": [False, True]}
+    table = {
+        "header": ["a_b", "n"],
+        "columns": ["a_b", "n"],
+        "rows": [["=1+1", -2.5]],
+        "numeric": [False, True],
+    }
     assert as_csv(table) == "a_b,n\n'=1+1,-2.5\n"
     latex = as_latex(table | {"cells": [[r"\input{x} 5%", "-2.5"]]})
     assert r"a\_b & n \\" in latex and r"\textbackslash{}input\{x\} 5\% & -2.5" in latex

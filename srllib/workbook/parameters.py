@@ -1,0 +1,65 @@
+"""Checking a notebook's parameters from inside it, as `srllib run` does before it starts."""
+
+import json
+import logging
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, get_origin
+
+import psutil
+from IPython import get_ipython
+from IPython.display import display
+
+from srllib.core.errors import SrllibError, log
+from srllib.workbook.checks import check_value, in_parameters
+from srllib.workbook.conversion import WANTED, converted, with_paths
+
+
+def check_parameters(namespace: dict[str, Any]) -> None:
+    """Convert and check the parameters in a notebook's `globals()`, and record them.
+
+    A parameter is a name annotated as `int`, `float`, `bool`, `str`, `list` or `dict`. From this
+    call on, srllib's errors are short and name parameters, and a module that lies beside the
+    notebook can be imported.
+    """
+    if shell := get_ipython():
+        shell.set_custom_exc((SrllibError,), _show_briefly)
+        log.addFilter(_reword)
+        _import_beside_papermills_notebook()
+    # JupyterLab starts a kernel in the notebook's folder, and copies paths from its own root.
+    roots = Path.cwd().parents if any(Path.cwd().glob("*.ipynb")) else ()
+    values = {
+        name: with_paths(name, converted(name, namespace[name], kind), roots)
+        for name, kind in namespace.get("__annotations__", {}).items()
+        if (get_origin(kind) or kind) in WANTED and name in namespace
+        if namespace[name] is not None or kind is str
+    }
+    for name in values:
+        check_value(name, values)
+    namespace.update(values)
+    if shell:
+        details = {"parameters": json.loads(json.dumps(values, default=str))}
+        display({"text/plain": "The parameters are sound."}, raw=True, metadata={"srllib": details})
+
+
+def _show_briefly(shell: Any, kind: type, error: Any, traceback: Any, tb_offset: Any = 0) -> None:
+    error.advice = in_parameters(error.advice)
+    error._render_traceback_ = lambda: [f"SrllibError: {error}"]
+    shell.showtraceback((kind, error, traceback))
+
+
+def _reword(record: logging.LogRecord) -> bool:
+    record.msg, record.args = in_parameters(record.getMessage()), ()
+    return True
+
+
+def _import_beside_papermills_notebook() -> None:
+    """papermill runs in its caller's folder, and only its command line tells of the notebook's."""
+    with suppress(psutil.Error, StopIteration):
+        launcher = psutil.Process(os.getppid())
+        words = launcher.cmdline()
+        if any(Path(word).stem == "papermill" for word in words):
+            notebook = next(word for word in words if word.endswith(".ipynb"))
+            sys.path.insert(0, str(Path(launcher.cwd(), notebook).parent))
