@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from srllib.corpus.sources import data_folder, nltk_roots
 
-# A slow side stops repeating after this long, once it has two timings.
+# A slow side stops repeating after this long.
 PATIENCE_SECONDS = 60
 
 
@@ -63,9 +63,9 @@ def _timed(
     os.environ.update(SRLLIB_CACHE=cache, SRLLIB_PROGRESS="0")
     work, seconds = side(*arguments), list[float]()
     with threadpool_limits(1):
-        while len(seconds) < repeats and (len(seconds) < 2 or sum(seconds) < PATIENCE_SECONDS):
+        while len(seconds) < repeats and sum(seconds) < PATIENCE_SECONDS:
             started = time.perf_counter()
             answer = work.run()
             seconds.append(time.perf_counter() - started)
     get_reusable_executor().shutdown()
-    return [own * work.factor for own in seconds], answer
+    return [taken * work.factor for taken in seconds], answer

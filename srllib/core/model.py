@@ -64,7 +64,15 @@ class Model(ABC):
     def save(self, path: StrPath) -> None:
         """Write the fitted model as one self-contained file."""
         self._check_fitted()
-        save_model(path, self.kind, {"settings": self.settings(), **self._parts()})
+        parts = {"settings": self.settings(), **self._parts()}
+        if not self.is_stock:
+            parts["subclass"] = type(self).__qualname__
+        save_model(path, self.kind, parts)
+
+    @property
+    def is_stock(self) -> bool:
+        """False for a user's subclass."""
+        return type(self).__module__.startswith("srllib.")
 
     @property
     def is_fitted(self) -> bool:
@@ -103,7 +111,10 @@ def load(path: StrPath, classes: list[type[M]]) -> M:
     by_kind = {model.kind: model for model in classes}
     kind, parts = load_model(path, by_kind)
     try:
-        model = by_kind[kind](**by_kind[kind].upgrade(parts.pop("settings")))
+        model_class = by_kind[kind]
+        if name := parts.pop("subclass", None):
+            model_class = _subclass(model_class, name)
+        model = model_class(**model_class.upgrade(parts.pop("settings")))
         model._restore(parts)
     except SrllibError as error:
         raise error.at(path) from None
@@ -111,3 +122,15 @@ def load(path: StrPath, classes: list[type[M]]) -> M:
         problem = f"the saved model is incomplete or inconsistent ({error})"
         raise SrllibError(problem, file=path, advice="Save the model again.") from None
     return model
+
+
+def _subclass(stock: type[M], name: str) -> type[M]:
+    """The latest definition of a user's class. A file holds no code, so it must exist already."""
+    classes = [stock]
+    for known in classes:
+        classes += known.__subclasses__()
+    for known in reversed(classes[1:]):
+        if known.__qualname__ == name:
+            return known
+    advice = "Define or import that class before you load the model."
+    raise SrllibError("the model is of a class that is not defined here", value=name, advice=advice)

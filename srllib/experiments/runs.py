@@ -29,8 +29,7 @@ class Run:
         if self.given.is_fitted:
             return self.given
         # A user's class may learn something that `save` knows nothing of.
-        is_ours = type(self.given).__module__.startswith("srllib.")
-        path = self._entry("taggers") if self.task.fits_are_long and is_ours else None
+        path = self._entry("taggers") if self.task.fits_are_long and self.given.is_stock else None
         if kept := _read(path, lambda file: load(file, [type(self.given)])):
             return kept.with_settings(**self.given.runtime_settings())
         model = _fit(self.given, self.task)

@@ -6,6 +6,7 @@ import pandas as pd
 
 from srllib.core.errors import SrllibError
 from srllib.corpus.propbank.corpus import Corpus
+from srllib.corpus.propbank.from_table import NOT_AN_ARGUMENT, UNLABELLED
 from srllib.induction.matching import match_roles
 
 
@@ -18,23 +19,32 @@ def score_roles(corpus: Corpus, roles: pd.DataFrame, by_verb: bool = False) -> A
 
 
 def overlaps(corpus: Corpus, roles: pd.DataFrame) -> pd.DataFrame:
-    """For each verb: the summed largest overlaps of clusters and of gold roles, and its size."""
+    """For each verb: the summed largest overlaps of clusters and of gold roles, and its sizes.
+
+    Where arguments were found, a false one lowers purity and a missed one collocation.
+    """
     if not corpus.has_gold:
         advice = "Its roles can be induced, but not scored."
         raise SrllibError("the corpus has no gold roles", value=corpus.name, advice=advice)
     answers = match_roles(corpus, roles)["role"]
     table = corpus.arguments[["lemma"]].assign(role=answers.array, gold=corpus.gold.array)
-    counts = table.groupby(["lemma", "role", "gold"]).size()
-    largest = {
-        name: counts.groupby(["lemma", side]).max().groupby("lemma").sum()
-        for name, side in (("pure", "role"), ("collocated", "gold"))
+    table = table[table["gold"] != UNLABELLED]
+    counts = table[table["gold"] != NOT_AN_ARGUMENT].groupby(["lemma", "role", "gold"]).size()
+    missed = [] if getattr(corpus, 'missed', None) is None else corpus.missed["lemma"].tolist()
+    columns = {
+        "pure": counts.groupby(["lemma", "role"]).max(),
+        "collocated": counts.groupby(["lemma", "gold"]).max(),
+        "arguments": table.groupby("lemma").size(),
+        "gold": counts,
+        "missed": pd.Series(1, pd.Index(missed, dtype=str, name="lemma")),
     }
-    return pd.DataFrame({**largest, "arguments": counts.groupby("lemma").sum()})
+    sums = {name: column.groupby("lemma").sum().rename(str) for name, column in columns.items()}
+    return pd.DataFrame(sums).fillna(0).astype(int).sort_index()
 
 
 def measures(sums: pd.DataFrame) -> pd.DataFrame:
     """Purity, collocation and F1 for each row of `overlaps`, or of their sums."""
     purity = 100 * sums["pure"] / sums["arguments"]
-    collocation = 100 * sums["collocated"] / sums["arguments"]
-    f1 = 2 * purity * collocation / (purity + collocation)
+    collocation = 100 * sums["collocated"] / (sums["gold"] + sums["missed"])
+    f1 = (2 * purity * collocation / (purity + collocation)).fillna(0.0)
     return pd.DataFrame({"purity": purity, "collocation": collocation, "f1": f1})
