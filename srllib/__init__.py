@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from srllib.corpus.framenet.frames import Element, Frame, FrameSentence
     from srllib.corpus.framenet.jsonl import read_frames, write_frames
     from srllib.corpus.framenet.release import FrameNet
+    from srllib.corpus.framenet.sentence_list import SentenceList
     from srllib.corpus.propbank.corpus import Corpus
     from srllib.corpus.propbank.loading import read_corpus
     from srllib.experiments.comparison import compare
@@ -47,6 +48,7 @@ __all__ = [
     "OrderingModel",
     "PaperTagger",
     "RelationBaseline",
+    "SentenceList",
     "SharedModel",
     "SplitMerge",
     "SrllibError",
@@ -72,6 +74,7 @@ _HOMES = {
     "core.errors": ["SrllibError"],
     "corpus.framenet.frames": ["Element", "Frame", "FrameSentence"],
     "corpus.framenet.jsonl": ["read_frames", "write_frames"],
+    "corpus.framenet.sentence_list": ["SentenceList"],
     "corpus.framenet.release": ["FrameNet"],
     "corpus.propbank.corpus": ["Corpus"],
     "corpus.propbank.loading": ["read_corpus"],

@@ -18,6 +18,7 @@ MODULES = {
 }
 # Modules that remain, and where the names that they have lost are.
 NAMES = {
+    "srllib.display.charts": "srllib.legacy.charts",
     "srllib.display.published": "srllib.legacy.claims",
     "srllib.tagging.default": "srllib.legacy.tagging",
 }

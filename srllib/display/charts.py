@@ -5,7 +5,10 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
+from srllib._moved import forwarded
 from srllib.core.markup import COLOURS
+
+__getattr__ = forwarded(__name__)
 
 WIDTH = 460
 
@@ -24,7 +27,12 @@ def bars(table: pd.DataFrame, label: str, value: str, stack: str = "", beside: s
 
 
 def intervals(table: pd.DataFrame, label: str, value: str, by: str = "", zero: bool = True) -> Any:
-    """A dot for each row, on its interval from `low` to `high`, beside a line at `zero`."""
+    """A dot for each row, on its interval, beside a line at `zero`.
+
+    The ends of `gain` are the columns `gain_low` and `gain_high`, or else `low` and `high`.
+    """
+    low, high = (f"{value}_{end}" if f"{value}_{end}" in table else end for end in ("low", "high"))
+    table = table[list(dict.fromkeys(filter(None, [label, by, value, low, high])))]
     channels: dict[str, Any] = {"y": _rows(label)}
     if by:
         offset = alt.YOffset(field=by, type="nominal", sort=None)
@@ -37,7 +45,9 @@ def intervals(table: pd.DataFrame, label: str, value: str, by: str = "", zero: b
     dots = base.mark_point(filled=True, size=60, opacity=1, color=COLOURS[0])
     line = alt.Chart(pd.DataFrame({"x": [0]})).mark_rule(color="#767676").encode(x=across("x"))
     layers = [
-        base.mark_rule(strokeWidth=2, color=COLOURS[0]).encode(x=across("low"), x2="high:Q"),
+        base.mark_rule(strokeWidth=2, color=COLOURS[0]).encode(
+            x=across(low), x2=alt.X2(field=high)
+        ),
         dots.encode(x=across(value), **({"shape": _shapes(table, by)} if by else {})),
     ]
     return _styled(alt.layer(*layers, *[line] * zero).properties(height=alt.Step(12 if by else 22)))
@@ -59,19 +69,6 @@ def lines(table: pd.DataFrame, x: str, y: str, by: str, log: bool = False) -> An
     return _styled(
         (base.mark_line() + points.encode(shape=_shapes(table, by))).properties(height=240)
     )
-
-
-def heat_map(table: pd.DataFrame, x: str, y: str, value: str) -> Any:
-    base = _base(table).encode(
-        x=alt.X(field=x, type="nominal", axis=alt.Axis(labelAngle=-40)),
-        y=alt.Y(field=y, type="nominal"),
-    )
-    shade = alt.Scale(type="sqrt", range=["#f3f8fc", "#6fb3e0"])
-    cells = base.mark_rect().encode(
-        color=alt.Color(field=value, type="quantitative", scale=shade, legend=None)
-    )
-    numbers = base.mark_text(fontSize=11).encode(text=alt.Text(field=value, type="quantitative"))
-    return _styled((cells + numbers).properties(height=alt.Step(24)))
 
 
 def _base(table: pd.DataFrame, hide: str = "") -> Any:

@@ -1,5 +1,6 @@
 """Tables that describe the data."""
 
+import copy
 from collections.abc import Sequence
 
 import pandas as pd
@@ -10,6 +11,7 @@ from srllib.corpus.propbank.corpus import Corpus
 from srllib.corpus.propbank.loading import read_corpus
 from srllib.corpus.sources import present
 from srllib.display import show
+from srllib.experiments.sweeps import distinct_names
 
 _UP = "Universal Propositions and Universal Dependencies"
 CREDITS = {
@@ -27,8 +29,14 @@ def with_others(corpus: Corpus, more: Sequence[str], optional: Sequence[str]) ->
     for name in as_list(optional):
         if not present([name]):
             show.finding(f"{name} is not in the data folder, and is left out.")
-    others = map(read_corpus, [*as_list(more), *present(as_list(optional))])
-    return [corpus, *(other for other in others if other.checksum != corpus.checksum)]
+    sources = [*as_list(more), *present(as_list(optional))]
+    corpora = {corpus.checksum: corpus}
+    for source, name in zip(sources, distinct_names(sources), strict=True):
+        other = copy.copy(read_corpus(source))
+        # Tables tell corpora apart by their names.
+        other.name = name if name != corpus.name else f"{name} (another)"
+        corpora.setdefault(other.checksum, other)
+    return list(corpora.values())
 
 
 def sizes(corpora: Sequence[Corpus]) -> pd.DataFrame:

@@ -179,5 +179,7 @@ def _digest(sentences: Sequence[FrameSentence]) -> bytes:
             (f.target, f.name, f.lu, [(e.start, e.end, e.role) for e in f.elements or []])
             for f in sentence.frames or []
         ]
-        digest.update(ascii([sentence.text, sentence.tokens, sentence.tree, sentence.extra, frames]).encode())
+        digest.update(
+            ascii([sentence.text, sentence.tokens, sentence.tree, sentence.extra, frames]).encode()
+        )
     return digest.digest()

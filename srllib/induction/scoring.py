@@ -29,8 +29,10 @@ def overlaps(corpus: Corpus, roles: pd.DataFrame) -> pd.DataFrame:
     answers = match_roles(corpus, roles)["role"]
     table = corpus.arguments[["lemma"]].assign(role=answers.array, gold=corpus.gold.array)
     table = table[table["gold"] != UNLABELLED]
-    counts = table[table["gold"] != NOT_AN_ARGUMENT].groupby(["lemma", "role", "gold"]).size()
-    missed = [] if getattr(corpus, 'missed', None) is None else corpus.missed["lemma"].tolist()
+    is_argument, missed = table["gold"].notna(), []
+    if getattr(corpus, "missed", None) is not None:
+        is_argument, missed = table["gold"] != NOT_AN_ARGUMENT, corpus.missed["lemma"].tolist()
+    counts = table[is_argument].groupby(["lemma", "role", "gold"]).size()
     columns = {
         "pure": counts.groupby(["lemma", "role"]).max(),
         "collocated": counts.groupby(["lemma", "gold"]).max(),
