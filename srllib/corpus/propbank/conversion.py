@@ -23,6 +23,12 @@ FUNCTION_TAGS: tuple[str, ...] = (
     "ADV",
 )
 
+# The Chinese Treebank's labels, as the English ones that the rules are written in.
+_FROM_CHINESE = {
+    **dict.fromkeys(["VV", "VC", "VE", "VA", "VCD", "VRD", "VSB", "VNV", "VPT", "VCP"], "VB"),
+    **dict.fromkeys(["NR", "NT", "PN"], "NN"),
+    **{"IP": "S", "CP": "SBAR", "LCP": "PP", "P": "IN", "LC": "IN", "AD": "RB", "PU": ","},
+}
 _CLAUSES = ("S", "SQ", "SINV", "SBARQ")
 _BY_PARENT = {
     **dict.fromkeys(["NP", "NX", "NML", "NAC", "WHNP"], "NMOD"),
@@ -42,13 +48,14 @@ def to_dependencies(tree: Tree) -> tuple[Sentence, dict[Tree, int]]:
         children = [child for child in node.children if child in head_of]
         if not children:
             continue
-        categories = [child.category for child in children]
-        head = head_position(node.category, categories)
+        labels = (each.category for each in (node, *children))
+        parent, *categories = (_FROM_CHINESE.get(label, label) for label in labels)
+        head = head_position(parent, categories)
         head_of[node] = head_of[children[head]]
         for i, child in enumerate(children):
             if i != head:
                 heads[head_of[child]] = head_of[node]
-                structural = _structural(node.category, categories, head, i, child, head_of)
+                structural = _structural(parent, categories, head, i, child, head_of)
                 relations[head_of[child]] = _function_tag(child) or structural
     words = [f"{leaf.word}" for leaf in leaves]
     tags, blank = [leaf.label for leaf in leaves], ["_"] * len(leaves)
@@ -58,6 +65,8 @@ def to_dependencies(tree: Tree) -> tuple[Sentence, dict[Tree, int]]:
 
 def highest_token(sentence: Sentence, tokens: Sequence[int]) -> int:
     """The token that stands for a span: the first word whose head is outside it."""
+    if len(tokens) == 1:
+        return tokens[0]
     outermost = [token for token in tokens if sentence.heads[token] not in tokens]
     return min(outermost, key=lambda token: sentence.tags[token] in PUNCTUATION)
 

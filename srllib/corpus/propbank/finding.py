@@ -1,5 +1,6 @@
 """From the names and paths that a user gives to the files to read, each with its layout."""
 
+import hashlib
 import os
 import re
 from collections import defaultdict
@@ -9,11 +10,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from srllib.core.cache import cache_folder
-from srllib.core.errors import SrllibError, check_choice
-from srllib.core.files import StrPath, checksum, identity
+from srllib.core.errors import SrllibError, check_choice, log
+from srllib.core.files import Copy, StrPath, checksum, identity, open_bytes, rereadable
+from srllib.core.streams import is_pipe
+from srllib.corpus.propbank.layouts import detection, foreign
 from srllib.corpus.propbank.layouts.columns import read_blocks
-from srllib.corpus.propbank.layouts.detection import FORMATS, POINTERS, detect_layout, first_lines
+from srllib.corpus.propbank.layouts.detection import detect_layout, first_lines
 from srllib.corpus.sources import CORPUS_NAMES, named_corpus, unpacked
+
+_is_archive = re.compile(r"\.(tar(\.(gz|xz|bz2))?|tgz|zip)$").search
+# A table's rows may have numbers where a corpus has IDs and heads, but it starts with names.
+_is_header_of_texts = re.compile(r"(?!.*\b(?i:head|deprel)\b)[^\d(*]+\t[^(*]+").fullmatch
 
 
 class CorpusFile(NamedTuple):
@@ -35,27 +42,52 @@ def find_files(sources: Sequence[StrPath], notes: list[str]) -> list[CorpusFile]
     return list(files.values())
 
 
+def is_corpus(path: StrPath, encoding: str = "utf-8") -> bool:
+    """Whether a file holds annotation, usable or not, and so is no prose or table of texts."""
+    # Columns show in Latin-1 whatever their encoding is, and reading them will then ask for it.
+    for attempt in (encoding, "latin-1"):
+        try:
+            lines = [line for _, line in first_lines(path, attempt)]
+        except SrllibError:
+            continue
+        with suppress(SrllibError):
+            layout = detect_layout(path, attempt)
+            if layout != detection.PROPS and lines and _is_header_of_texts(lines[0]):
+                return False
+            if layout in (None, detection.WORDS):
+                return bool(foreign.foreign_format(lines) or foreign.unreadable_columns(lines))
+        return True
+    return False
+
+
 def with_layouts(
     files: list[CorpusFile], wanted: str | None, encoding: str, notes: list[str]
 ) -> list[CorpusFile]:
     """The files that hold a corpus. Only a folder may have others beside them."""
     found, others = [], []
-    for file in files:
-        layout = detect_layout(file.path, encoding, wanted)
+    for file in _without_zipped_twins(files, notes):
+        try:
+            layout = detect_layout(file.path, encoding, wanted)
+        except SrllibError:
+            if file.origin != "folder" or is_corpus(file.path, encoding):
+                raise
+            layout = None  # a PDF, say
         if not layout and file.origin != "folder":
-            # With --format, the reader can say better what is wrong.
-            if not (wanted and wanted != POINTERS and first_lines(file.path, encoding)):
-                raise _no_layout(file.path, encoding)
-            layout = wanted
+            layout = _forced_layout(file.path, wanted, encoding)
         if layout:
             found.append(file._replace(layout=layout))
         else:
             others.append(file)
+    unusable = [file for file in others if is_corpus(file.path, encoding)]
     if not found:
-        raise _no_layout(others[0].path, encoding)
-    if others:
-        notes.append(f"Left out {listed(f.name for f in others)}: empty, or in no known layout.")
-    return _without_filled_skeletons(found, encoding, notes)
+        raise _no_layout((unusable or others)[0].path, encoding)
+    if unusable:
+        example = f"Not in --format {wanted}." if wanted else _no_layout(unusable[0].path, encoding)
+        notes.append(f"Left out {listed(f.name for f in unusable)} of annotation. {example}")
+    if strangers := [file.name for file in others if file not in unusable]:
+        notes.append(f"Left out {listed(strangers)}: empty, or in no known layout.")
+    _check_filled_skeletons(found, encoding)
+    return found
 
 
 def listed(names: Iterable[str]) -> str:
@@ -87,21 +119,24 @@ class NameIndex:
 
 
 def _expand(source: str) -> Iterator[CorpusFile]:
-    if source in CORPUS_NAMES:
-        yield from (CorpusFile(path, path.name, source) for path in named_corpus(source))
-    elif os.path.isdir(source):
+    if source in CORPUS_NAMES and os.path.exists(source):
+        log.warning(f"Reading ./{source}, and not the published corpus of that name.")
+    if os.path.isdir(source):
         paths = sorted(_walk(source))
         if not paths:
             advice = "Give a folder that holds corpus files."
             raise SrllibError("the folder is empty", file=source, advice=advice)
         yield from (CorpusFile(path, str(path), "folder") for path in paths)
-    elif os.path.isfile(source) and re.search(r"\.(tar(\.(gz|xz|bz2))?|tgz)$", source):
+    elif os.path.isfile(source) and _is_archive(source):
         folder = unpacked(Path(source), cache_folder() / "archives" / checksum([source]))
         if not (paths := sorted(_walk(f"{folder}"))):
             raise SrllibError("the archive is empty", file=source, advice="Give corpus files.")
-        yield from (CorpusFile(p, f"{source}/{p.relative_to(folder)}", "folder") for p in paths)
-    elif os.path.isfile(source):
-        yield CorpusFile(Path(source), source, "file")
+        members = (Copy(path).of(source, path.relative_to(folder).as_posix()) for path in paths)
+        yield from (CorpusFile(member, member.given_name, "folder") for member in members)
+    elif os.path.isfile(source) or is_pipe(source):
+        yield CorpusFile(rereadable(source), source, "file")
+    elif source in CORPUS_NAMES:
+        yield from (CorpusFile(path, path.name, source) for path in named_corpus(source))
     else:
         advice = "Give the path of a file or folder, or a corpus's name."
         try:
@@ -113,38 +148,66 @@ def _expand(source: str) -> Iterator[CorpusFile]:
 
 def _walk(folder: str) -> Iterator[Path]:
     """The files at any depth, less hidden ones such as .git and .DS_Store."""
-    seen = set()
-    for parent, folders, names in os.walk(folder, followlinks=True):
-        if identity(parent) in seen:
+
+    def refuse(error: OSError) -> None:
+        problem, advice = f"cannot list the folder ({error.strerror})", "Check its permissions."
+        raise SrllibError(problem, file=error.filename, advice=advice)
+
+    visited = set()
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        if identity(parent) in visited:
             folders.clear()
             continue
-        seen.add(identity(parent))
+        visited.add(identity(parent))
         folders[:] = sorted(name for name in folders if name[0] != ".")
-        yield from (Path(parent, name) for name in names if name[0] != ".")
+        for path in (Path(parent, name) for name in names if name[0] != "."):
+            if path.is_file():
+                yield path
+            else:
+                log.warning(f"Left out {path}: a broken link, or no ordinary file.")
+
+
+def _forced_layout(path: Path, wanted: str | None, encoding: str) -> str:
+    """The layout that --format names, whose reader can say best what is wrong with a file."""
+    lines = [line for _, line in first_lines(path, encoding)]
+    if not (wanted and lines) or wanted == detection.POINTERS or foreign.foreign_format(lines):
+        raise _no_layout(path, encoding)
+    return detection.ALIASES.get(wanted, wanted)
 
 
 def _no_layout(path: Path, encoding: str) -> SrllibError:
-    advice = f"Give a corpus in one of these layouts: {', '.join(FORMATS)}."
-    for line, text in first_lines(path, encoding):
-        problem = "expected the columns of a corpus"
-        advice += " For plain text, use `srllib tag`."
-        return SrllibError(problem, file=path, line=line, value=text, advice=advice)
-    return SrllibError("the file is empty", file=path, advice=advice)
+    advice = f"Give a corpus in one of these layouts: {', '.join(detection.FORMATS)}."
+    if not (numbered := first_lines(path, encoding)):
+        return SrllibError("the file is empty", file=path, advice=advice)
+    lines = [line for _, line in numbered]
+    error = foreign.foreign_format(lines) or foreign.unreadable_columns(lines)
+    error = error or SrllibError("expected the columns of a corpus", value=lines[0], advice=advice)
+    return error.at(path, numbered[0][0])
 
 
-def _without_filled_skeletons(
-    files: list[CorpusFile], encoding: str, notes: list[str]
-) -> list[CorpusFile]:
-    """Putting words back leaves `x.gold_conll` beside `x.gold_skel`: count its sentences once."""
-    paths, filled = {file.path for file in files}, []
+def _without_zipped_twins(files: list[CorpusFile], notes: list[str]) -> list[CorpusFile]:
+    def content(path: Path) -> bytes:
+        with open_bytes(path) as stream:
+            return hashlib.file_digest(stream, "sha256").digest()
+
+    by_zipped_name = {f"{file.name}.gz": file for file in files}
+    twins = {
+        file.name: None
+        for file in files
+        if (plain := by_zipped_name.get(file.name)) and content(plain.path) == content(file.path)
+    }
+    if twins:
+        notes.append(f"Left out {listed(twins)}: the same content is read once, unzipped.")
+    return [file for file in files if file.name not in twins]
+
+
+def _check_filled_skeletons(files: list[CorpusFile], encoding: str) -> None:
+    """Putting words back leaves `x.gold_conll` beside `x.gold_skel`, and may have gone wrong."""
+    by_name = {file.name: file for file in files}
     for file in files:
-        twin = file.path.with_name(re.sub(r"_skel(\.gz)?$", r"_conll\1", file.path.name))
-        if twin != file.path and twin in paths:
-            _check_lined_up(file.path, twin, encoding)
-            filled.append(file)
-    if filled:
-        notes.append(f"Left out {listed(f.name for f in filled)}: skeletons read with their words.")
-    return [file for file in files if file not in filled]
+        filled = by_name.get(re.sub(r"_skel(\.gz)?$", r"_conll\1", file.name), file)
+        if filled is not file:
+            _check_lined_up(file.path, filled.path, encoding)
 
 
 def _check_lined_up(skeleton: Path, words: Path, encoding: str) -> None:

@@ -1,5 +1,6 @@
 """A sentence with its dependency tree and propositions, as every role reader returns it."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -7,6 +8,11 @@ from srllib.core import limits
 from srllib.core.errors import SrllibError
 
 ROOT = -1
+NO_WORD = "[WORD]"
+# The ways in which a cell says nothing.
+EMPTY = ("_", "-", " ")
+
+is_roleset = re.compile(r"([^=|]+)\.(?:\w?\d+|[A-Z]{2}|[xyz]{2})").fullmatch
 
 
 class Cell(NamedTuple):
@@ -22,6 +28,7 @@ class Argument(NamedTuple):
     token: int
     role: str
     cell: Cell
+    repeats: tuple[Cell, ...] = ()  # the label's other places, such as the I- tags of a span
 
 
 class Predicate(NamedTuple):
@@ -32,7 +39,11 @@ class Predicate(NamedTuple):
 
 @dataclass(slots=True)
 class Sentence:
-    """Tokens count from 0. `universal_tags` and `features` hold "_" where a layout has none."""
+    """Tokens count from 0. `universal_tags` and `features` hold "_" where a layout has none.
+
+    `spaces` says whether a space follows each token, and `lines` where it stands in its file.
+    Either is empty where that is unknown. `remarks` are for the user, with a count before them.
+    """
 
     words: list[str]
     lemmas: list[str]
@@ -42,9 +53,25 @@ class Sentence:
     heads: list[int]
     relations: list[str]
     predicates: list[Predicate] = field(default_factory=list)
+    spaces: list[bool] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+    def lemma(self, token: int) -> str:
+        """A token's lemma in lower case, or its word where it has none."""
+        return (self.words if self.lemmas[token] in EMPTY else self.lemmas)[token].lower()
 
     def add_predicate(self, token: int, lemma: str, labelled: list[Argument]) -> None:
         """Keep what the protocol scores: not the verb itself, nor R- and C- arguments."""
+        if lemma not in EMPTY:
+            self.lemmas[token] = lemma
+        elif self.words[token] in (NO_WORD, "_"):
+            advice = "Fill in one of the two, since arguments are grouped by their verb."
+            problem = f"the predicate at token {token + 1} has neither a word nor a lemma"
+            raise SrllibError(problem, advice=advice)
+        else:
+            lemma = self.words[token]
+            self.remarks.append("predicate(s) have no lemma, so each form is a verb of its own.")
         arguments = [
             argument
             for argument in labelled
@@ -56,6 +83,20 @@ class Sentence:
         count = sum(len(predicate.arguments) for predicate in self.predicates)
         limits.check_limit("arguments in a sentence", count, limits.SENTENCE_ARGUMENTS)
         limits.check_limit("arguments of a predicate", len(arguments), limits.PREDICATE_ARGUMENTS)
+
+
+def roleset_lemma(roleset: str, frame_file: str = "") -> str:
+    """The verb of a roleset, or "_": give for give_up.08, and stamp for rubber_stamp.01."""
+    words = match[1].split("_") if (match := is_roleset(roleset)) else [""]
+    return (frame_file if frame_file in words else words[0]) or "_"
+
+
+def given(*cells: str) -> str:
+    """The first cell that is filled."""
+    for cell in cells:
+        if cell != "_":
+            return cell
+    return "_"
 
 
 def check_acyclic(heads: list[int], lines: list[int]) -> None:

@@ -1,67 +1,88 @@
-"""A corpus's own files again, with new labels for its arguments."""
+"""A corpus's own files again, with the induced roles in them."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 
 import pandas as pd
 
 from srllib.core.errors import Skipped, SrllibError
 from srllib.core.files import StrPath, check_outputs, checksum, read_lines, write_text
 from srllib.corpus.propbank.corpus import Corpus
-from srllib.corpus.propbank.finding import CorpusFile, with_layouts
-from srllib.corpus.propbank.layouts.detection import COLUMN_LAYOUTS, POINTERS, TREES
-from srllib.corpus.propbank.reading import documents, read_sentences
-from srllib.corpus.propbank.sentences import Cell
+from srllib.corpus.propbank.finding import CorpusFile, is_corpus, with_layouts
+from srllib.corpus.propbank.layouts import detection
+from srllib.corpus.propbank.layouts.columns import split_fields
+from srllib.corpus.propbank.layouts.conllu import MISC, ROLES_MARK, VERB_MARK
+from srllib.corpus.propbank.reading import Document, documents, read_sentences
+from srllib.corpus.propbank.sentences import ROOT, Cell
 
-Edits = dict[int, list[tuple[Cell, str]]]
+# A role's name must not hold what parts the cells, the roles or the brackets of a layout.
+_SEPARATORS = re.compile(r"[\s|,=()*]")
 
 
 def write_back(corpus: Corpus, roles: Iterable[str], path: StrPath) -> None:
     """Write the corpus's files, one after another, with each argument's label replaced.
 
-    Everything else stays as it was, including the labels that the protocol leaves out.
+    Everything else stays as it was, including the labels that the protocol leaves out. Arguments
+    that were found have no label to replace: they are written as CoNLL-U, in their verb's MISC.
     """
-    sources = [file.path for file in corpus.origin.get("files", [])]
+    files = corpus.origin.get("files", [])
+    sources = [file.path for file in files]
     check_outputs([path], sources)
-    if not sources or checksum(sources) != corpus.checksum:
+    if not sources or not all(map(Path.is_file, sources)) or checksum(sources) != corpus.checksum:
         advice = "Read the corpus from its files again."
         raise SrllibError("the corpus's files are gone or have changed", advice=advice)
-    encoding = corpus.origin["encoding"]
-    files = with_layouts(corpus.origin["files"], corpus.origin["format"], encoding, [])
-    labelled = [file for file in files if file.layout != TREES]
-    if len(layouts := {file.layout for file in labelled}) > 1:
-        advice = "Write back one layout at a time."
-        problem = "one file cannot hold several layouts"
-        raise SrllibError(problem, file=path, value=", ".join(sorted(layouts)), advice=advice)
-    edits = _edits(corpus, files, roles)
-    with write_text(path, encoding) as output:
+    names = [_SEPARATORS.sub("_", str(role)) for role in pd.Series(roles).tolist()]
+    encoding, read = corpus.origin["encoding"], []
+    if corpus.origin["format"] or any(is_corpus(source, encoding) for source in sources):
+        files = with_layouts(files, corpus.origin["format"], encoding, [])
+        read = documents(files, encoding, Skipped(skip_bad=True), [])
+    if corpus.origin.get("found"):
+        texts, output_encoding = _marked_files(corpus, read, names), "utf-8"
+    else:
+        texts, output_encoding = _relabelled_files(corpus, files, read, names), encoding
+    with write_text(path, output_encoding) as output:
         line = "\n"
-        for file in labelled:
+        for lines in texts:
             if line.strip():  # the previous file's last sentence needs closing
                 output.write("\n" if line.endswith("\n") else "\n\n")
-            split = str.split if file.layout == POINTERS else COLUMN_LAYOUTS[file.layout].fields
-            for number, line in read_lines(file.path, encoding, keep_ends=True):
-                output.write(_edited(line, split, edits[f"{file.path}"].get(number, [])))
+            for line in lines:
+                output.write(line)
 
 
-def _edits(corpus: Corpus, files: list[CorpusFile], roles: Iterable[str]) -> dict[str, Edits]:
-    """The new labels, by file and line."""
-    new = defaultdict(list)
-    keys = corpus.arguments[["file", "sentence", "predicate"]].itertuples(index=False, name=None)
-    for key, role in zip(keys, pd.Series(roles).tolist(), strict=True):
-        new[key].append(role)
-    edits: dict[str, Edits] = defaultdict(lambda: defaultdict(list))
-    encoding, skipped = corpus.origin["encoding"], Skipped(skip_bad=True)
-    for document in documents(files, encoding, skipped, []):
-        # A file of trees has its labels in the pointer file.
+def _relabelled_files(
+    corpus: Corpus, files: list[CorpusFile], read: list[Document], roles: list[str]
+) -> Iterator[Iterator[str]]:
+    """The lines of each file that holds labels."""
+    waiting = defaultdict(list)
+    keys = corpus.arguments[["file", "sentence", "predicate", "argument"]]
+    for key, role in zip(keys.itertuples(index=False, name=None), roles, strict=True):
+        waiting[key].append(role)
+    encoding = corpus.origin["encoding"]
+    edits: dict[StrPath, dict[int, list[tuple[Cell, str]]]] = defaultdict(lambda: defaultdict(list))
+    for document in read:
+        # Pointers and stand-off files hold the labels of another file's sentences.
         owners = {instance.line: instance.file for instance in document.instances}
-        for number, sentence in read_sentences(document, encoding, skipped):
-            for token, _, arguments in sentence.predicates:
-                waiting = new.get((document.file.name, number, token + 1), [])
-                for _, _, cell in arguments if waiting else []:
-                    owner = owners.get(cell.line, f"{document.file.path}")
-                    edits[owner][cell.line].append((cell, waiting.pop(0)))
-    return edits
+        owner = (document.companion(detection.STANDOFF) or document.file).path
+        for number, sentence in read_sentences(document, encoding, Skipped(skip_bad=True)):
+            for verb, _, arguments in sentence.predicates:
+                for token, _, cell, repeats in arguments:
+                    if new := waiting.get((document.file.name, number, verb + 1, token + 1)):
+                        role, by_line = new.pop(0), edits[owners.get(cell.line, owner)]
+                        for place in (cell, *repeats):
+                            by_line[place.line].append((place, role))
+        edits.setdefault(next(iter(owners.values()), owner), {})
+    labelled = [file for file in files if file.path in edits]
+    if len(layouts := {file.layout for file in labelled}) > 1:
+        problem, advice = "one file cannot hold several layouts", "Write back one layout at a time."
+        raise SrllibError(problem, value=", ".join(sorted(layouts)), advice=advice)
+    for file in labelled:
+        split = split_fields
+        if file.layout not in (detection.POINTERS, detection.PROPS):
+            split = detection.column_layout(file.layout, file.path, encoding).fields
+        lines, by_line = read_lines(file.path, encoding, keep_ends=True), edits[file.path]
+        yield (_edited(line, split, by_line.get(number, [])) for number, line in lines)
 
 
 def _edited(line: str, split: Callable[[str], list[str]], edits: list[tuple[Cell, str]]) -> str:
@@ -72,7 +93,70 @@ def _edited(line: str, split: Callable[[str], list[str]], edits: list[tuple[Cell
         starts.append(line.index(field, position))
         position = starts[-1] + len(field)
     for cell, role in sorted(edits, reverse=True):
-        line = (
-            line[: starts[cell.field] + cell.start] + role + line[starts[cell.field] + cell.end :]
-        )
+        start = starts[cell.field]
+        line = line[: start + cell.start] + role + line[start + cell.end :]
     return line
+
+
+def _marked_files(
+    corpus: Corpus, read: list[Document], roles: list[str]
+) -> Iterator[Iterator[str]]:
+    """The lines of each file as CoNLL-U: its own, if that is its layout."""
+    listed = defaultdict(list)
+    links = zip(corpus.links["predicate"], corpus.arguments["argument"], roles, strict=True)
+    for predicate, argument, role in links:
+        listed[predicate].append(f"{argument}:{role}")
+    marks = defaultdict(list)
+    for row, (token, lemma) in enumerate(corpus.predicates[["token", "lemma"]].to_numpy()):
+        marks[token].append(VERB_MARK + re.sub(r"[\t\r\n|]", "_", lemma))
+        marks[token] += [ROLES_MARK + ",".join(listed[row])] if row in listed else []
+    treebanks = {d.file.name: d for d in read if d.file.layout == detection.CONLLU}
+    ends = corpus.sentences["start"].shift(-1, fill_value=len(corpus.tokens))
+    for name, sentences in corpus.sentences.assign(end=ends).groupby("file", sort=False):
+        if name in treebanks:
+            yield _marked_lines(treebanks[str(name)], corpus.origin["encoding"], sentences, marks)
+        else:
+            yield _new_lines(corpus.tokens, sentences, marks)
+
+
+def _marked_lines(
+    document: Document, encoding: str, sentences: pd.DataFrame, marks: dict[int, list[str]]
+) -> Iterator[str]:
+    starts = dict(zip(sentences["number"], sentences["start"], strict=True))
+    token_at = {
+        line: token
+        for number, sentence in read_sentences(document, encoding, Skipped(skip_bad=True))
+        if number in starts
+        for token, line in enumerate(sentence.lines, starts[number])
+    }
+    layout = detection.COLUMN_LAYOUTS[detection.CONLLU]
+    line = ""
+    for number, line in read_lines(document.file.path, encoding):
+        if (line := line.strip(" \t")) and line[0] != "#":
+            row = [cell or "_" for cell in layout.fields(line)] + ["_"] * (MISC + 1)
+            kept = [m for m in row[MISC].split("|") if not m.startswith((VERB_MARK, ROLES_MARK))]
+            misc = [m for m in kept if m != "_"] + marks.get(token_at.get(number, -1), [])
+            line = "\t".join([*row[:MISC], "|".join(misc) or "_"])
+        yield line + "\n"
+    if line:
+        yield "\n"
+
+
+def _new_lines(
+    tokens: pd.DataFrame, sentences: pd.DataFrame, marks: dict[int, list[str]]
+) -> Iterator[str]:
+    offset = sentences["start"].iloc[0]
+    tokens = tokens.iloc[offset : sentences["end"].iloc[-1]]
+    columns = ["word", "lemma", "universal_tag", "tag", "features", "relation"]
+    rows = [[" ".join(cell.split()) or "_" for cell in row] for row in tokens[columns].to_numpy()]
+    heads, spaces = tokens["head"].tolist(), tokens["space_after"].tolist()
+    for file, number, start, end in sentences[["file", "number", "start", "end"]].to_numpy():
+        places = range(start - offset, end - offset)
+        text = "".join(rows[i][0] + " " * spaces[i] for i in places).strip()
+        yield f"# sent_id = {'_'.join(file.split())}-{number}\n# text = {text}\n"
+        for identifier, i in enumerate(places, 1):
+            head = 0 if heads[i] == ROOT else heads[i] - start + 1
+            misc = ["SpaceAfter=No"] * (not spaces[i]) + marks.get(i + offset, [])
+            cells = [identifier, *rows[i][:-1], head, rows[i][-1], "_", "|".join(misc) or "_"]
+            yield "\t".join(map(str, cells)) + "\n"
+        yield "\n"

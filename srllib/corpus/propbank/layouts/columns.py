@@ -13,18 +13,13 @@ from srllib.corpus.propbank.sentences import Sentence
 Block = list[tuple[int, str]]
 Rows = list[list[str]]
 
-EMPTY = ("_", "-")
 _FIELD = re.compile(r"[^ \t]+")
 
 
 class ColumnLayout(ABC):
-    """One layout. `width` is the number of columns in a sentence with no predicate."""
+    """One layout. `width` is the least number of columns that a sentence can have."""
 
     width: int
-
-    def fields(self, line: str) -> list[str]:
-        # str.split would also cut a word at a no-break space.
-        return line.split() if line.isascii() else _FIELD.findall(line)
 
     @abstractmethod
     def fits(self, row: list[str]) -> bool:
@@ -34,20 +29,39 @@ class ColumnLayout(ABC):
     def sentence(self, lines: list[int], rows: Rows) -> Sentence:
         """Read the rows of a sentence, which stand on these lines."""
 
+    def fields(self, line: str) -> list[str]:
+        """Where tabs part the columns, a cell may hold a space or be empty."""
+        if "\t" in line:
+            row = line.rstrip(" \t").split("\t")
+            if " " not in line and all(row):
+                return row
+            row = [cell.strip(" ") or cell[:1] for cell in row]
+            if len(row) >= self.width and self.fits(_filled(row)):
+                return row
+        return split_fields(line)
+
     def recognises(self, line: str) -> bool:
         row = self.fields(line)
-        return len(row) >= self.width and self.fits(row)
+        return len(row) >= self.width and self.fits(_filled(row))
+
+    def rows(self, block: Block) -> tuple[list[int], Rows]:
+        """The lines and the cells of a block's tokens, with "_" in each empty cell."""
+        # `#` is also a word, and CoNLL-2005 has the word first.
+        block = [(n, line) for n, line in block if line[0] != "#" or self.recognises(line)]
+        rows = [_filled(self.fields(line)) for _, line in block]
+        widths = set(map(len, rows))
+        if len(widths) > 1 and len({line.count("\t") for _, line in block}) == 1:
+            width = min(max(widths), block[0][1].count("\t") + 1)
+            rows = [row + ["_"] * (width - len(row)) for row in rows]  # their last cells are empty
+        return [number for number, _ in block], rows
 
     def read(self, block: Block) -> Sentence | None:
         """The block's sentence, or None if it has only comments."""
-        # `#` is also a word, and CoNLL-2005 has the word first.
-        block = [(n, line) for n, line in block if line[0] != "#" or self.recognises(line)]
-        if not block:
-            return None
+        lines, rows = self.rows(block)
         try:
-            return self.sentence([n for n, _ in block], [self.fields(line) for _, line in block])
+            return self.sentence(lines, rows) if rows else None
         except SrllibError as error:
-            error.line = error.line or block[0][0]
+            error.line = error.line or lines[0]
             raise
 
     def check_widths(self, lines: list[int], rows: Rows) -> None:
@@ -63,12 +77,17 @@ class ColumnLayout(ABC):
                 )
 
 
+def split_fields(line: str) -> list[str]:
+    # str.split would also cut a word at a no-break space.
+    return line.split() if line.isascii() else _FIELD.findall(line)
+
+
 def read_blocks(path: StrPath, encoding: str) -> Iterator[Block]:
     """Each run of lines that are not blank, with their numbers."""
     block: Block = []
     rows = 0
     for number, line in read_lines(path, encoding):
-        if line := line.strip(" \t"):
+        if line := line.lstrip(" \t"):
             block.append((number, line))
             rows += line[0] != "#"
         if rows > limits.SENTENCE_TOKENS or len(block) > 2 * limits.SENTENCE_TOKENS:
@@ -82,15 +101,10 @@ def read_blocks(path: StrPath, encoding: str) -> Iterator[Block]:
         yield block
 
 
-def argument_columns(rows: Rows, first: int, last: int, predicates: int) -> range:
-    """The columns from `first` up to `last`, checked to be one for each predicate."""
-    # Several releases give a sentence with no predicate one empty column.
-    if not predicates and last == first + 1 and all(row[first] in "_-*" for row in rows):
-        return range(0)
-    if last - first != predicates:
-        raise SrllibError(
-            f"the sentence has {predicates} predicate(s), but another number of argument columns",
-            value=last - first,
-            advice="Give each predicate one argument column.",
-        )
-    return range(first, last)
+def no_parse(columns: str) -> SrllibError:
+    advice = "Roles are induced from syntax: run a parser on it, or give its sentences as text."
+    return SrllibError(f"the parse is missing ({columns})", advice=advice)
+
+
+def _filled(row: list[str]) -> list[str]:
+    return row if all(row) else [cell or "_" for cell in row]

@@ -1,131 +1,107 @@
-"""Layouts with a head and a relation on each row: CoNLL-2008, -2009, Universal Propositions."""
+"""Layouts with a head and a relation on each row, and CoNLL-2008 and -2009 among them."""
 
 import re
 from abc import abstractmethod
 
 from srllib.core.errors import SrllibError
-from srllib.corpus.propbank.layouts.columns import EMPTY, ColumnLayout, Rows, argument_columns
-from srllib.corpus.propbank.sentences import Argument, Cell, Sentence, check_acyclic
+from srllib.corpus.propbank.layouts.columns import ColumnLayout, Rows, no_parse
+from srllib.corpus.propbank.layouts.labels import argument_columns, read_arguments
+from srllib.corpus.propbank.sentences import EMPTY, Sentence, check_acyclic, given, roleset_lemma
 
-_is_number = re.compile(r"[0-9]{1,9}").fullmatch
+is_number = re.compile(r"[0-9]{1,9}").fullmatch
+is_range = re.compile(r"([0-9]{1,9})-([0-9]{1,9})").fullmatch
 _is_empty_node = re.compile(r"[0-9]+\.[0-9]+").fullmatch
-_is_range = re.compile(r"([0-9]{1,9})-([0-9]{1,9})").fullmatch
 
 
 class DependencyLayout(ColumnLayout):
-    first_argument: int
-
     @abstractmethod
     def token(self, row: list[str]) -> tuple[str, ...]:
         """The word, lemma, tag, universal tag, features, head and relation."""
 
     @abstractmethod
-    def is_predicate(self, row: list[str]) -> bool: ...
-
-    def fields(self, line: str) -> list[str]:
-        # Where tabs part the columns, a word may hold a space.
-        row = [field.strip(" ") for field in line.split("\t")] if " " in line else line.split("\t")
-        return row if len(row) >= self.width and all(row) else super().fields(line)
+    def add_predicates(self, sentence: Sentence, rows: Rows) -> None:
+        """Read the propositions from the rows of the sentence's tokens."""
 
     def sentence(self, lines: list[int], rows: Rows) -> Sentence:
-        lines, rows = _token_rows(lines, rows)
+        lines, rows = token_rows(lines, rows)
         self.check_widths(lines, rows)
         *columns, heads, relations = map(list, zip(*map(self.token, rows), strict=True))
+        if all(head in EMPTY for head in heads):
+            raise no_parse("the HEAD column is blank")
         for line, head in zip(lines, heads, strict=True):
-            if not _is_number(head) or int(head) > len(rows):
+            if not is_number(head) or int(head) > len(rows):
                 advice = f"Give one from 0 to {len(rows)}, or remove a blank line in the sentence."
                 raise SrllibError("the head is out of range", line=line, value=head, advice=advice)
         words, lemmas, tags, universal_tags, features = columns
         parents = [int(head) - 1 for head in heads]
         check_acyclic(parents, lines)
         sentence = Sentence(words, lemmas, tags, universal_tags, features, parents, relations)
-        predicates = [i for i, row in enumerate(rows) if self.is_predicate(row)]
-        first = min(self.first_argument, len(rows[0]))
-        labelled = argument_columns(rows, first, len(rows[0]), len(predicates))
-        for token, column in zip(predicates, labelled, strict=True):
-            arguments = [
-                Argument(i, row[column], Cell(lines[i], column, 0, len(row[column])))
-                for i, row in enumerate(rows)
-                if row[column] not in EMPTY
-            ]
-            sentence.add_predicate(token, _given(lemmas[token], words[token]), arguments)
+        sentence.lines = lines
+        self.add_predicates(sentence, rows)
         return sentence
+
+    def add_columns(self, sentence: Sentence, rows: Rows, roleset: int, flagged: bool) -> None:
+        """Read a `roleset` column, with Y before it if `flagged`, and the arguments after it."""
+        rolesets = [row[roleset] if roleset < len(row) else "_" for row in rows]
+        flags = [flagged and row[roleset - 1 : roleset] == ["Y"] for row in rows]
+        predicates = [i for i, flag in enumerate(flags) if flag or rolesets[i] not in EMPTY]
+        columns = argument_columns(rows, roleset + 1, len(rows[0]), len(predicates))
+        for token, column in zip(predicates, columns, strict=True):
+            arguments = read_arguments(sentence, sentence.lines, rows, column, on_heads=True)
+            sentence.add_predicate(token, self.lemma(sentence, token, rolesets[token]), arguments)
+
+    def lemma(self, sentence: Sentence, token: int, roleset: str) -> str:
+        lemma = sentence.lemmas[token]
+        return roleset_lemma(roleset) if lemma in EMPTY else lemma
 
 
 class Conll2008(DependencyLayout):
-    width = first_argument = 11
+    width = 10
 
     def fits(self, row: list[str]) -> bool:
-        return bool(_is_number(row[0]) and _is_number(row[8]) and not _is_number(row[9]))
+        # CoNLL-X has a head in the same place, but another two columns before it.
+        has_one_head = is_number(row[8]) and not is_number(row[9]) and not is_number(row[6])
+        return bool(is_number(row[0]) and has_one_head)
 
     def token(self, row: list[str]) -> tuple[str, ...]:
         # A hyphenated word is split over several rows, and those are the tokens.
-        return row[5], row[6], _given(row[3], row[7]), "_", "_", row[8], row[9]
+        word, lemma = given(row[5], row[1]), given(row[6], row[2])
+        return word, lemma, given(row[3], row[7], row[4]), "_", "_", row[8], row[9]
 
-    def is_predicate(self, row: list[str]) -> bool:
-        return row[10] not in EMPTY
+    def add_predicates(self, sentence: Sentence, rows: Rows) -> None:
+        self.add_columns(sentence, rows, roleset=10, flagged=False)
 
 
 class Conll2009(DependencyLayout):
-    width = first_argument = 14
+    width = 12
 
     def fits(self, row: list[str]) -> bool:
-        head = _given(row[8], row[9])
-        return bool(_is_number(row[0]) and _is_number(head)) and row[12] in ("Y", "_")
+        heads = [cell for cell in row[8:10] if cell not in EMPTY]
+        has_flag = len(row) == 12 or row[12] in ("Y", *EMPTY)
+        return bool(heads) and all(map(is_number, [row[0], *heads])) and has_flag
 
     def token(self, row: list[str]) -> tuple[str, ...]:
-        # Each gold column has a predicted twin on its right.
-        lemma, tag, features, head, relation = (_given(*row[i : i + 2]) for i in range(2, 12, 2))
+        # Each gold column has a predicted twin on its right. Some tools write - for no value.
+        twins = zip(row[2:12:2], row[3:12:2], strict=True)
+        lemma, tag, features, head, relation = (
+            predicted if gold in EMPTY else gold for gold, predicted in twins
+        )
         return row[1], lemma, tag, "_", features, head, relation
 
-    def is_predicate(self, row: list[str]) -> bool:
-        return row[12] == "Y" or row[13] not in EMPTY
+    def add_predicates(self, sentence: Sentence, rows: Rows) -> None:
+        self.add_columns(sentence, rows, roleset=13, flagged=True)
 
 
-class UniversalPropositions(DependencyLayout):
-    """Eight CoNLL-U columns, a predicate flag and a roleset."""
-
-    width = first_argument = 10
-
-    def fits(self, row: list[str]) -> bool:
-        return bool(_is_number(row[0]) and _is_number(row[6])) and row[8] in ("Y", "_")
-
-    def token(self, row: list[str]) -> tuple[str, ...]:
-        return row[1], row[2], _given(row[4], row[3]), row[3], row[5], row[6], row[7]
-
-    def is_predicate(self, row: list[str]) -> bool:
-        return row[8] == "Y"
-
-
-class UniversalPropositionsEnglish(UniversalPropositions):
-    """All ten CoNLL-U columns and a roleset, which is empty in sentences marked `no-up`."""
-
-    first_argument = 11
-
-    def fits(self, row: list[str]) -> bool:
-        return bool(_is_number(row[0]) and _is_number(row[6]))
-
-    def is_predicate(self, row: list[str]) -> bool:
-        if row[8] == "Y":
-            advice = "This is the layout of the other languages: use --format up."
-            raise SrllibError("the DEPS column holds a predicate flag", value="Y", advice=advice)
-        return len(row) > 10 and row[10] not in EMPTY
-
-
-def _given(value: str, otherwise: str) -> str:
-    return otherwise if value == "_" else value
-
-
-def _token_rows(lines: list[int], rows: Rows) -> tuple[list[int], Rows]:
+def token_rows(lines: list[int], rows: Rows) -> tuple[list[int], Rows]:
     """Check the IDs, and leave out CoNLL-U's range rows and empty nodes."""
     kept: list[int] = []
     length = sum(row[0].isdigit() for row in rows)
-    for i, (identifier, *_) in enumerate(rows):
-        expected = len(kept) + 1
+    for i, row in enumerate(rows):
+        identifier, expected = row[0], len(kept) + 1
         if identifier == str(expected):
             kept.append(i)
         elif "-" in identifier:
-            ends = _is_range(identifier)
+            ends = is_range(identifier)
             if not ends or not expected == int(ends[1]) < int(ends[2]) <= length:
                 advice = f"A range here runs from {expected} to a later token of the sentence."
                 raise SrllibError("broken range", line=lines[i], value=identifier, advice=advice)

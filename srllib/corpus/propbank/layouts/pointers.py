@@ -9,19 +9,20 @@ from srllib.core import limits
 from srllib.core.errors import SrllibError
 from srllib.core.files import StrPath, read_lines
 from srllib.corpus.propbank.conversion import highest_token, to_dependencies
-from srllib.corpus.propbank.sentences import Argument, Cell, Sentence
+from srllib.corpus.propbank.sentences import Argument, Cell, Sentence, given, roleset_lemma
 from srllib.corpus.trees import Tree, parse_tree
 
 # PropBank I has a roleset before the inflection field; later releases have a lemma and a roleset.
 is_instance = re.compile(r"\S+\s+\d{1,9}\s+\d{1,9}(?:\s+[^\s:]+){3,4}\s+\d+:\d+\S*-\S").match
 is_tree = re.compile(r"\(\s*(?:[A-Z][^\s()*]*\s*)?(?:\([^*]|\($|$)|\*x\*").match
+_is_root = re.compile(r"\( ?\(|\((TOP|ROOT|S1)\b").match
 _is_pointer = re.compile(r"((?:\d{1,9}:\d{1,9}[*,;])*\d{1,9}:\d{1,9})-(\S+)").fullmatch
 
 
 class Instance(NamedTuple):
     """A line of a pointer file."""
 
-    file: str
+    file: StrPath
     line: int
     text: str
 
@@ -35,22 +36,25 @@ def read_instances(path: StrPath, encoding: str) -> dict[str, list[Instance]]:
     instances = defaultdict(list)
     for number, line in read_lines(path, encoding):
         if (line := line.strip()) and line[0] != "#":
-            instances[line.split(maxsplit=1)[0]].append(Instance(f"{path}", number, line))
+            instances[line.split(maxsplit=1)[0]].append(Instance(path, number, line))
     return instances
 
 
 def read_trees(path: StrPath, encoding: str) -> Iterator[tuple[int, str]]:
     """The text of each tree in a file, with the line where it starts."""
     lines: list[str] = []
-    start = depth = size = 0
+    start = indent = depth = size = 0
     for number, line in read_lines(path, encoding):
-        if not line.strip() or line.startswith("*x*"):  # the treebank's copyright header
+        if not line.strip() or line.startswith(("*x*", "#")):  # the copyright header, or a comment
             continue
-        # An unclosed tree ends where the next one plainly starts.
-        if lines and (depth <= 0 or re.match(r"\( ?\(|\((TOP|ROOT|S1)\b", line)):
+        # Pointers count trees, so a bracket too many or too few must not change their number.
+        margin = len(line) - len(line.lstrip())
+        opens = line[margin] == "(" and (margin <= indent or _is_root(line, margin))
+        if lines and (_is_root(line) or (depth <= 0 and opens)):
             yield start, " ".join(lines)
             lines, depth, size = [], 0, 0
-        start = start if lines else number
+        if not lines:
+            start, indent = number, margin
         lines.append(line)
         depth += line.count("(") - line.count(")")
         if (size := size + len(line)) > limits.LINE_CHARACTERS:
@@ -86,9 +90,9 @@ def annotate(text: str, instances: list[Instance]) -> Sentence:
                 role = re.sub(r"^(ARG[\dA])-.*|^(ARGM)-[a-z].*", r"\1\2", pointer[2])
                 cell = Cell(instance.line, column, *pointer.span(2))
                 arguments.append(Argument(highest_token(sentence, tokens), role, cell))
-        token, lemma = head_of[leaves[verb]], fields[first - 2].rsplit(".", 1)[0]
-        sentence.lemmas[token] = lemma
-        sentence.add_predicate(token, lemma, arguments)
+        frame_file = re.sub(r"-[a-z]$|\..*", "", fields[4])
+        lemma = given(roleset_lemma(fields[first - 2], frame_file), frame_file)
+        sentence.add_predicate(head_of[leaves[verb]], lemma, arguments)
     return sentence
 
 

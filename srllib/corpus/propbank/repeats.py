@@ -1,0 +1,122 @@
+"""The same annotation in several files, of which the best is read."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from srllib.corpus.propbank.finding import listed
+from srllib.corpus.propbank.joining import Document
+from srllib.corpus.propbank.layouts.detection import STANDOFF
+from srllib.corpus.propbank.sentences import NO_WORD, Sentence
+
+# The versions of one OntoNotes document: x.v4_gold_conll, x.v4_auto_skel, x.parse…
+_VERSION = re.compile(r"\.((v\d+_)?(gold|auto)\w*_(skel|conll)|parse|mrg|(xml\.)?tree)(\.gz)?$")
+_is_propbank_role = re.compile(r"A(RG)?([\dA]|M-)", re.IGNORECASE).match
+# What our models call their roles, when it is not after a relation.
+_is_induced_role = re.compile(r"[PS]\d+|[a-z][^A-Z]*|\d+").fullmatch
+
+
+def without_repeats(
+    documents: list[Document], read: Callable[[Document], Iterator[Sentence]], notes: list[str]
+) -> list[Document]:
+    """Leave out other versions of a document, and files with the very sentences of others."""
+    candidates = [i for i, d in enumerate(documents) if d.file.origin in ("file", "folder")]
+    if len(candidates) < 2:
+        return documents
+    # Few files are like another, so most are read no further than their first sentence.
+    sentences = cache(lambda i: list(read(documents[i])))
+    kept_for = _other_versions(documents, candidates, sentences)
+    by_opening = defaultdict(list)
+    for i in candidates:
+        if i not in kept_for and (opening := next(read(documents[i]), None)):
+            by_opening[_text(opening)].append(i)
+    for alike in (alike for alike in by_opening.values() if len(alike) > 1):
+        for i in alike:
+            sources = [] if i in kept_for else _made_of(i, by_opening, sentences, kept_for)
+            if not sources:
+                continue
+            ours = _worth(sentences(i))
+            theirs = _worth([sentence for source in sources for sentence in sentences(source)])
+            if ours == theirs and all(documents[j].file.origin == "file" for j in (i, *sources)):
+                name, other = documents[i].file.name, documents[sources[0]].file.name
+                if i > sources[0] or len(sources) > 1:
+                    notes.append(f"{name} repeats the sentences of {other}. Both are read.")
+            elif ours < theirs or (ours == theirs and (i > sources[0] or len(sources) > 1)):
+                kept_for[i] = sources[0]
+            else:
+                kept_for |= dict.fromkeys(sources, i)
+    if kept_for:
+        left_out, kept = (
+            listed(dict.fromkeys(_labels_name(documents[i]) for i in side))
+            for side in (kept_for, kept_for.values())
+        )
+        notes.append(f"Left out {left_out}: the same sentences are read once, from {kept}.")
+    return [document for i, document in enumerate(documents) if i not in kept_for]
+
+
+def _other_versions(
+    documents: list[Document], candidates: list[int], sentences: Callable[[int], list[Sentence]]
+) -> dict[int, int]:
+    """For each version that has a better one, that one: gold, then with words, then in columns."""
+
+    def lengths(i: int) -> list[int]:
+        return [len(sentence.words) for sentence in sentences(i)]
+
+    paths = {i: documents[i].file.path for i in candidates}
+    versions = {i: match[1] for i in candidates if (match := _VERSION.search(paths[i].name))}
+    ranked = sorted(
+        versions,
+        key=lambda i: ("auto" in versions[i], "skel" in versions[i], "_" not in versions[i]),
+    )
+    by_stem: dict[str, list[int]] = defaultdict(list)
+    kept_for = {}
+    for i in ranked:
+        better = by_stem[_VERSION.sub("", paths[i].name)]
+        for j in (j for j in better if versions[j] != versions[i]):
+            if paths[i].parent == paths[j].parent or lengths(i) == lengths(j):
+                kept_for[i] = j
+                break
+        else:
+            better.append(i)
+    return kept_for
+
+
+def _made_of(
+    whole: int,
+    by_opening: dict[int, list[int]],
+    sentences: Callable[[int], list[Sentence]],
+    left_out: dict[int, int],
+) -> list[int]:
+    """The other documents that, one after another, have just the sentences of this one."""
+    rest, sources = list(map(_text, sentences(whole))), [whole]
+    while rest:
+        others = (i for i in by_opening.get(rest[0], []) if i not in sources and i not in left_out)
+        starts = [i for i in others if list(map(_text, sentences(i))) == rest[: len(sentences(i))]]
+        if not starts:
+            return []
+        sources.append(max(starts, key=lambda i: len(sentences(i))))
+        rest = rest[len(sentences(sources[-1])) :]
+    return sources[1:]
+
+
+def _text(sentence: Sentence) -> int:
+    if sentence.words[:1] == [NO_WORD]:
+        return hash((*sentence.tags, *sentence.lemmas, *sentence.heads))
+    return hash(tuple(sentence.words))
+
+
+def _worth(sentences: list[Sentence]) -> int:
+    """3 for PropBank's labels, 2 for another scheme's, 1 for none, and 0 for induced roles."""
+    roles = [a.role for s in sentences for predicate in s.predicates for a in predicate.arguments]
+    relations = {relation for sentence in sentences for relation in sentence.relations}
+    if not roles:
+        return 1
+    if 2 * sum(bool(_is_propbank_role(role)) for role in roles) > len(roles):
+        return 3
+    induced = sum(role in relations or bool(_is_induced_role(role)) for role in roles)
+    return 0 if 2 * induced > len(roles) else 2
+
+
+def _labels_name(document: Document) -> str:
+    return (document.companion(STANDOFF) or document.file).name
