@@ -4,20 +4,20 @@ import copy
 from argparse import Namespace
 
 from srllib.commands.options import given, refuse
-from srllib.core.files import check_outputs, open_bytes
+from srllib.core.files import outputs_together
+from srllib.corpus.text.texts import Texts
 from srllib.tagging.default import resolved
-from srllib.tagging.streaming import tag_file
+from srllib.tagging.streaming import tag_into_files
 
 
 def tag(options: Namespace) -> None:
-    check_outputs([options.out, options.senseval], [options.input, options.load])
-    with open_bytes(options.input):  # before the default model is trained for nothing
-        pass
-    tagger = copy.copy(resolved(options.load, options.jobs))
-    if tagger.kind == "paper":
-        refuse(options, ["pipeline", "encoder"], "with the paper model")
-    vars(tagger).update(given(options, "threshold", "pipeline", "encoder", "jobs", "scheduler"))
-    tagger.__post_init__()
-    tag_file(
-        tagger, options.input, options.out, options.senseval, options.encoding, options.skip_bad
-    )
+    reading = given(options, "text_column", "split", "tokenized", "encoding", "skip_bad")
+    texts = Texts([options.input], **reading)
+    out = options.out or (None if options.senseval else "-")
+    with outputs_together([out, options.senseval], [*texts.files, options.load]):
+        tagger = copy.copy(resolved(options.load, options.jobs))
+        settings = given(options, "threshold", "pipeline", "encoder", "jobs", "scheduler")
+        refuse(options, [name for name in settings if not hasattr(tagger, name)], "with this model")
+        vars(tagger).update(settings)
+        tagger.__post_init__()
+        tag_into_files(tagger, texts, out, options.senseval)

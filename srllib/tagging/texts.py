@@ -1,48 +1,42 @@
 """The one call that tags text."""
 
-import functools
+import os
 from collections.abc import Iterable
+from typing import Any
 
-from srllib.core.errors import SrllibError, log
+import pandas as pd
+
+from srllib.core.errors import log
 from srllib.core.files import StrPath
-from srllib.corpus.framenet.frames import FrameSentence
-from srllib.corpus.framenet.jsonl import check_text
 from srllib.corpus.framenet.sentence_list import SentenceList
-from srllib.corpus.text.prose import Splitter
-from srllib.corpus.text.spacy_parser import DEFAULT_PIPELINE
+from srllib.corpus.text.texts import Texts
+from srllib.tagging.batches import tagged_batches
 from srllib.tagging.default import resolved
 from srllib.tagging.tagger import Tagger
 
-NO_FRAME = (
-    "No frame was found. A model knows only the English words of the frames that it was trained "
-    "on: check the text's language and encoding, or use a model of all FrameNet."
-)
+
+def tag(
+    texts: str | Iterable[str] | pd.DataFrame | os.PathLike[str],
+    model: Tagger | StrPath | None = None,
+    *,
+    text_column: str | None = None,
+    split: str | None = None,
+    tokenized: bool = False,
+    encoding: str = "utf-8",
+    skip_bad: bool = False,
+) -> SentenceList:
+    """Split text into sentences, and find their frames and elements."""
+    source: Any = texts
+    if isinstance(texts, str) and not text_column:
+        source = [texts]
+        if len(texts) < 1000 and os.path.isfile(texts):
+            log.warning(f"{texts!r} is tagged as text. To read that file, give Path({texts!r}).")
+    elif not isinstance(texts, str | pd.DataFrame | os.PathLike):
+        source = list(texts)
+    inputs = Texts([source], text_column, split, tokenized, encoding, skip_bad)
+    batches = tagged_batches(resolved(model), inputs, with_events=False)
+    return SentenceList(sentence for batch in batches for sentence in batch.sentences)
 
 
-def tag(texts: str | Iterable[str], model: Tagger | StrPath | None = None) -> SentenceList:
-    """Split text into sentences, and find their frames and elements.
-
-    A sentence's `extra` has the index of its `document` and its `start` there. `model` is a full
-    tagger or its file. The default one is trained on first use, and then cached.
-    """
-    tagger, sentences = resolved(model), []
-    for number, text in enumerate([texts] if isinstance(texts, str) else texts):
-        if not isinstance(text, str):
-            raise SrllibError(f"text {number} is no string", value=text, advice="Give strings.")
-        for start in range(0, len(text), 1000):
-            check_text(text[start : start + 1000])
-        for sentence in splitter_for(tagger).sentences([text]):
-            sentences.append(
-                FrameSentence(sentence.text, extra={"document": number} | sentence.extra)
-            )
-    result = tagger.predict(sentences, cache=False)
-    if not any(sentence.frames for sentence in result):
-        log.warning(NO_FRAME)
-    return result
-
-
-def splitter_for(tagger: Tagger) -> Splitter:
-    return _splitter(getattr(tagger, "pipeline", DEFAULT_PIPELINE))
-
-
-_splitter = functools.cache(Splitter)
+def splitter_for(tagger: Tagger) -> None:
+    raise NotImplementedError

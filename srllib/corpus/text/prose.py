@@ -1,79 +1,138 @@
-"""Plain text as sentences whose offsets point at the user's own characters."""
+"""Plain text as paragraphs and sentences whose offsets point at the user's own characters."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from srllib.core.errors import require
-from srllib.corpus.framenet.frames import FrameSentence
-from srllib.corpus.text.spacy_parser import pipeline_version, words_only
+from srllib.corpus.framenet.frames import Span
+from srllib.corpus.text.passage import Passage
+from srllib.corpus.text.spacy_parser import _ONE_AT_A_TIME, pipeline, words_only
 
-# Text is split this many characters at a time, so that memory doesn't grow with the input.
+# A longer paragraph is cut at a full stop, so that memory doesn't grow with the input.
 WINDOW = 20_000
 # A longer "sentence" is a list or a table, and is cut into pieces.
 LONGEST_SENTENCE = 400
 
-_PARAGRAPH = re.compile(r"\S(?:[^\r\n]|(?:\r\n?+|\n)(?![^\S\r\n]*[\r\n]))*")
-# A line that ends a sentence, before one that starts another.
-_LINE_BREAK = re.compile(
-    r"""(?<!\b[A-Z]) (?<!\b[A-Z][a-z]) (?<!\b[A-Z][a-z]{2})    # not J., Mr. or Mrs.
-    [.!?] ["”’')]? [ \t]* [\r\n] \s* (?=["“‘(]?[A-Z])""",
-    re.VERBOSE,
+_PARAGRAPH = re.compile(r"\S(?:[^\r\n]++|(?:\r\n?+|\n)(?![^\S\r\n]*[\r\n]))*+")
+_PLACES_TO_CUT = [re.compile(p, re.DOTALL) for p in (r".*[a-z]{5}[.!?]\s+(?=[A-Z])", r".*\s")]
+
+_STOPS = {".", "!", "?"}
+_UNSPACED_STOPS = {"。", "！", "？"}
+_OPENERS = {'"', "“", "‘", "'", "``", "`", "(", "[", "«", "„", "¿", "¡"}
+_CLOSERS = {'"', "”", "’", "'", "''", ")", "]", "»"}
+_TITLE = re.compile(
+    r"(?:Mr|Mrs|Ms|Dr|Prof|Rev|Fr|Gen|Col|Maj|Capt|Lt|Sgt|Cpl|Adm|Det|Insp|Supt|Sen|Rep|Gov|Pres"
+    r"|Hon|Cllr|Mt|vs?)\."
 )
 
 
-class Splitter:
-    """Blank lines part paragraphs, and spaCy's sentence recogniser parts their sentences."""
-
-    def __init__(self, pipeline: str) -> None:
-        spacy = require("spacy", "text")
-        pipeline_version(pipeline)
-        others = ["tok2vec", "tagger", "parser", "attribute_ruler", "lemmatizer", "ner"]
-        self.nlp = spacy.load(pipeline, exclude=others)
-        if "senter" in self.nlp.disabled:
-            self.nlp.enable_pipe("senter")
-        elif "senter" not in self.nlp.pipe_names:
-            self.nlp.add_pipe("sentencizer")
-
-    def sentences(self, pieces: Iterable[str]) -> Iterator[FrameSentence]:
-        """The sentences of a text that comes in pieces. Each has its `start` in `extra`."""
-        held, offset = "", 0
-        for piece in pieces:
-            for first in range(0, len(piece), WINDOW):
-                held += piece[first : first + WINDOW]
-                if len(held) >= WINDOW:
-                    # The last sentence may go on in the next piece.
-                    *whole, (rest, _) = self._spans(held) or [(len(held), 0)]
-                    if len(held) - rest >= WINDOW:
-                        whole, rest = [*whole, (rest, len(held.rstrip()))], len(held)
-                    yield from _cut(held, whole, offset)
-                    held, offset = held[rest:], offset + rest
-        yield from _cut(held, self._spans(held), offset)
-
-    def _spans(self, text: str) -> list[tuple[int, int]]:
-        spans = []
-        with self.nlp.memory_zone():  # or spaCy keeps every word that it has met
-            paragraphs = list(_PARAGRAPH.finditer(text))
-            prepared = [words_only(found[0], self.nlp, one_sentence=False) for found in paragraphs]
-            docs = self.nlp.pipe(doc for doc, _ in prepared)
-            for found, doc, (_, words) in zip(paragraphs, docs, prepared, strict=True):
-                for first, last in _token_ranges(found[0], doc, words):
-                    end = words[last].idx + len(words[last])
-                    spans.append((found.start() + words[first].idx, found.start() + end))
-        return spans
+def paragraphs(pieces: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The start and text of each paragraph of a text that comes in pieces."""
+    held, offset = "", 0
+    for piece in pieces:
+        for first in range(0, len(piece), WINDOW):
+            held += piece[first : first + WINDOW]
+            if len(held) > 2 * WINDOW:
+                # The last paragraph may go on in the next piece.
+                *whole, (rest, _) = list(_bounded_paragraphs(held)) or [(len(held), "")]
+                if len(held) - rest > 2 * WINDOW:  # only blank lines follow it
+                    whole, rest = [*whole, (rest, held[rest:].rstrip())], len(held)
+                yield from ((offset + start, text) for start, text in whole)
+                held, offset = held[rest:], offset + rest
+    yield from ((offset + start, text) for start, text in _bounded_paragraphs(held))
 
 
-def _token_ranges(paragraph: str, doc: Any, words: list[Any]) -> Iterator[tuple[int, int]]:
-    sure = {found.end() for found in _LINE_BREAK.finditer(paragraph)}
-    starts = [0]
-    for token, word in list(zip(doc, words, strict=True))[1:]:
-        # No sentence starts in the middle of a run of characters.
-        said = token.is_sent_start and paragraph[word.idx - 1].isspace()
-        if said or word.idx in sure or token.i - starts[-1] == LONGEST_SENTENCE:
-            starts.append(token.i)
-    return zip(starts, [start - 1 for start in [*starts[1:], len(words)]], strict=True)
+def _bounded_paragraphs(text: str) -> Iterator[tuple[int, str]]:
+    position = 0
+    while found := _PARAGRAPH.search(text, position):
+        start, position = found.span()
+        if position - start > WINDOW:
+            cuts = (place.match(text, start, start + WINDOW) for place in _PLACES_TO_CUT)
+            position = next((cut.end() for cut in cuts if cut), start + WINDOW)
+        yield start, text[start:position].rstrip()
 
 
-def _cut(text: str, spans: list[tuple[int, int]], offset: int) -> Iterator[FrameSentence]:
-    for start, end in spans:
-        yield FrameSentence(text[start:end], extra={"start": offset + start})
+def split_sentences(passages: Sequence[Passage], pipeline_name: str) -> list[Passage]:
+    """The sentences of these passages, by the pipeline's sentence recogniser and punctuation."""
+    if all(passage.is_sentence for passage in passages):
+        return list(passages)
+    nlp, sentences = pipeline(pipeline_name), []
+    has_recogniser = "senter" in nlp.component_names
+    recogniser = nlp.get_pipe("senter") if has_recogniser else nlp.create_pipe("sentencizer")
+    with _ONE_AT_A_TIME, nlp.memory_zone():  # or spaCy keeps every word that it has met
+        tokenised = [_tokenised(passage, nlp) for passage in passages if not passage.is_sentence]
+        docs = recogniser.pipe(doc for doc, _ in tokenised)
+        recognised = zip(docs, (spans for _, spans in tokenised), strict=True)
+        for passage in passages:
+            sentences += [passage] if passage.is_sentence else _cut(passage, *next(recognised))
+    return sentences
+
+
+def _tokenised(passage: Passage, nlp: Any) -> tuple[Any, list[Span]]:
+    if passage.tokens is not None:
+        words = [passage.text[start:end] for start, end in passage.tokens]
+        return require("spacy.tokens", "text").Doc(nlp.vocab, words), passage.tokens
+    doc, tokens = words_only(passage.text, nlp, one_sentence=False)
+    return doc, [(token.idx, token.idx + len(token)) for token in tokens]
+
+
+def _cut(passage: Passage, doc: Any, spans: list[Span]) -> Iterator[Passage]:
+    words = [passage.text[start:end] for start, end in spans]
+    spaced = [True, *(before[1] < after[0] for before, after in pairwise(spans))]
+    proposed = [token.i for token in doc if token.is_sent_start]
+    for first, after in pairwise([*_sentence_starts(words, spaced, proposed), len(words)]):
+        for piece in range(first, after, LONGEST_SENTENCE):
+            tokens = spans[piece : min(piece + LONGEST_SENTENCE, after)]
+            start, end = tokens[0][0], tokens[-1][1]
+            yield replace(
+                passage,
+                text=passage.text[start:end],
+                start=passage.start + start,
+                is_sentence=True,
+                tokens=passage.tokens and [(a - start, b - start) for a, b in tokens],
+            )
+
+
+def _sentence_starts(words: list[str], spaced: list[bool], proposed: list[int]) -> list[int]:
+    """The tokens that start sentences. `spaced` says whether a space stands before each token."""
+    starts = {0}
+    after_stops = [i + 1 for i, word in enumerate(words[:-1]) if word in _STOPS]
+    for i in {*proposed, *after_stops} - {0}:
+        # The recogniser often starts a sentence just inside a quotation mark.
+        start = i
+        while not spaced[start] and words[start - 1] in _OPENERS and words[start] not in _STOPS:
+            start -= 1
+        start = start if spaced[start] else i
+        while start < len(words) and _closes(words, spaced, start):
+            start += 1
+        if start in (0, len(words)) or not (spaced[start] or words[start - 1] in _UNSPACED_STOPS):
+            continue
+        stop = start - 1
+        while stop > 0 and words[stop] in _CLOSERS:
+            stop -= 1
+        last_word = words[stop - 1] + "." if stop and words[stop] == "." else words[stop]
+        if _TITLE.fullmatch(last_word):
+            continue
+        if i in proposed or _is_sure(words, stop, start):
+            starts.add(start)
+    return sorted(starts)
+
+
+def _closes(words: list[str], spaced: list[bool], i: int) -> bool:
+    return words[i] in _CLOSERS and (not spaced[i] or words[i] not in _OPENERS)
+
+
+def _is_sure(words: list[str], stop: int, start: int) -> bool:
+    """Does the punctuation alone show that a sentence ends at `stop`, and one opens at `start`?"""
+    is_quotation = words[start] in _OPENERS and start + 1 < len(words)
+    if not stop or not words[start + is_quotation][0].isupper():
+        return False
+    if is_quotation:
+        return words[start] not in "(["
+    if words[stop] != ".":
+        return start == stop + 1 and words[stop - 1].islower()  # not "Why?" Kim asked, or Yahoo!
+    could_be_abbreviation = len(words[stop - 1]) <= 4 and not words[stop - 1].islower()
+    return not could_be_abbreviation
