@@ -1,9 +1,11 @@
 """Reading users' files, and writing ours so that a failure loses nothing."""
 
 import atexit
+import bz2
 import gzip
 import hashlib
 import io
+import lzma
 import os
 import re
 import shutil
@@ -24,6 +26,8 @@ from srllib.core.streams import is_pipe, is_standard_input, is_stream, standard_
 
 # Bytes that did not decode, and the NULs of UTF-16 read as something else.
 _UNDECODED = re.compile("[\udc80-\udcff\0]")
+
+_COMPRESSED: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
 
 # The copy of each object that has been `sys.stdin`.
 _input_copies: dict[object, Path] = {}
@@ -66,9 +70,11 @@ def rereadable(path: StrPath) -> Path:
 
 @contextmanager
 def open_bytes(path: StrPath) -> Iterator[Any]:
-    """Open a file, a pipe or `-` for reading, through gzip if that is what it holds."""
+    """Open a file, a pipe or `-` for reading, through gzip, bzip2 or xz if it holds that."""
     with _reading(path), _open_raw(path) as raw:
-        yield gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+        first_bytes = raw.peek(6)
+        openers = [opener for magic, opener in _COMPRESSED.items() if first_bytes.startswith(magic)]
+        yield openers[0](raw) if openers else raw
 
 
 def _open_raw(path: StrPath) -> Any:
@@ -88,7 +94,7 @@ def _open_raw(path: StrPath) -> Any:
 def _reading(path: StrPath) -> Iterator[None]:
     try:
         yield
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         problem = f"cannot read the file ({getattr(error, 'strerror', None) or error})"
         raise SrllibError(problem, file=path, advice="Check the path and the file.") from None
 

@@ -1,15 +1,17 @@
 """Finding named data on this machine, or downloading it with a checksum."""
 
+import json
 import os
-import shutil
 import sys
 import tarfile
 import tempfile
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from lzma import LZMAError
 from pathlib import Path
-from zipfile import BadZipFile
+from tarfile import TarError
+from zipfile import BadZipFile, ZipFile
 
 import pooch
 
@@ -65,6 +67,8 @@ UP_FILES = {
 
 CORPUS_NAMES = ("wsj-sample", *UP_FILES)
 
+_LISTING = ".srllib-listing.json"
+
 
 def data_folder() -> Path:
     """Where downloads go, and where users put data by hand."""
@@ -101,9 +105,10 @@ def nltk_roots() -> list[Path]:
 def nltk_package(name: str) -> Path:
     """The unpacked folder of one of `NLTK_PACKAGES`."""
     roots = nltk_roots()
-    for root in roots:
-        if (root / name).is_dir():
-            return root / name
+    for folder in (root / name for root in roots):
+        # Only a folder that was unpacked here has a listing to be checked against.
+        if folder.is_dir() and (not (folder / _LISTING).exists() or _is_intact(folder)):
+            return folder
     # NLTK's own downloader leaves some packages zipped.
     zips = [root / f"{name}.zip" for root in roots]
     archive = next(filter(Path.is_file, zips), None)
@@ -111,32 +116,55 @@ def nltk_package(name: str) -> Path:
     return unpacked(archive, roots[-1] / name, inner=Path(name).name)
 
 
-def unpacked(archive: Path, folder: Path, inner: str = "content") -> Path:
-    """`folder`, made whole or not at all: from a zip's folder `inner`, or from all of a tar."""
-    if folder.is_dir():
+def unpacked(archive: Path, folder: Path, inner: str = "") -> Path:
+    """`folder`, holding an archive's folder `inner`. It is made again if a file of it changes."""
+    if _is_intact(folder):
         return folder
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            if archive.suffix == ".zip":
-                shutil.unpack_archive(archive, scratch)
-            else:
-                _untar(archive, Path(scratch, inner))
-            if not folder.is_dir():  # another run may have been quicker
-                Path(scratch, inner).rename(folder)
-    except (OSError, EOFError, tarfile.TarError, BadZipFile, LZMAError, zlib.error) as error:
-        advice = "Check the free space, or get the archive again."
-        raise SrllibError(f"cannot unpack this ({error})", file=archive, advice=advice) from None
+            content = Path(scratch, "new", inner)
+            content.mkdir(parents=True)
+            _extract(archive, Path(scratch, "new"))
+            (content / _LISTING).write_text(_listing(content))
+            if not _is_intact(folder):  # another run may have been quicker
+                with suppress(FileNotFoundError):
+                    folder.rename(Path(scratch, "old"))
+                content.rename(folder)
+    except (OSError, EOFError, RuntimeError, TarError, BadZipFile, LZMAError, zlib.error) as error:
+        if not _is_intact(folder):
+            problem, advice = f"cannot unpack this ({error})", "Check the free space and the file."
+            raise SrllibError(problem, file=archive, advice=advice) from None
     return folder
 
 
-def _untar(archive: Path, folder: Path) -> None:
+def _extract(archive: Path, folder: Path) -> None:
+    if archive.suffix == ".zip":
+        with ZipFile(archive) as zipped:
+            size = sum(member.file_size for member in zipped.infolist())
+            limits.check_limit("unpacked bytes in an archive", size, limits.ARCHIVE_BYTES)
+            zipped.extractall(folder)
+        return
     size = 0
     with tarfile.open(archive) as members:
         for member in filter(tarfile.TarInfo.isfile, members):
             size += member.size
             limits.check_limit("unpacked bytes in an archive", size, limits.ARCHIVE_BYTES)
             members.extract(member, folder, filter="data")
+
+
+def _listing(folder: Path) -> str:
+    """Each file's name, size and time of change, as JSON."""
+    paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+    stats = {path.relative_to(folder).as_posix(): path.stat() for path in paths}
+    stats.pop(_LISTING, None)
+    return json.dumps({name: [s.st_size, s.st_mtime_ns] for name, s in sorted(stats.items())})
+
+
+def _is_intact(folder: Path) -> bool:
+    with suppress(OSError, ValueError):
+        return (folder / _LISTING).read_text() == _listing(folder)
+    return False
 
 
 def download(url: str, digest: str, path: Path) -> Path:

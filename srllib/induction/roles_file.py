@@ -1,71 +1,62 @@
-"""ROLES.tsv: a row for each argument, in plain tab-separated text with no quoting."""
-
-from collections import defaultdict
+"""The table of roles as a file: a row for each argument, in the format of its suffix."""
 
 import pandas as pd
 
 from srllib.core.errors import Skipped, SrllibError, log
-from srllib.core.files import StrPath, read_lines, write_text
+from srllib.core.files import StrPath
+from srllib.core.tables import read_table, write_table
 from srllib.corpus.propbank.corpus import Corpus
-from srllib.corpus.propbank.finding import NameIndex
+from srllib.induction.matching import KEY, PLACE, match_roles
 
-KEY = ["file", "sentence", "predicate", "argument"]
-COLUMNS = [*KEY, "lemma", "word", "role", "probability", "gold"]
+COLUMNS = [*KEY, "lemma", "word", "role", "probability", "gold", "start", "end", "text"]
 
 
 def write_roles(corpus: Corpus, roles: pd.DataFrame, path: StrPath) -> None:
-    table = roles.assign(gold=corpus.gold, probability=roles["probability"].round(4))
-    columns = [
-        table[name].astype(str).str.replace(r"[\t\r\n]", " ", regex=True) for name in COLUMNS
-    ]
-    with write_text(path) as stream:
-        stream.write("\t".join(COLUMNS) + "\n")
-        rows = zip(*(column.tolist() for column in columns), strict=True)
-        stream.writelines("\t".join(row) + "\n" for row in rows)
+    probability = roles["probability"].round(4)
+    table = roles.assign(gold=corpus.gold, probability=probability, **corpus.spans)
+    write_table(table[COLUMNS], path)
 
 
 def read_roles(
     corpus: Corpus, path: StrPath, encoding: str = "utf-8", skip_bad: bool = False
 ) -> pd.DataFrame:
     """Any system's roles, in the corpus's order. Every argument must have one."""
-    waiting = defaultdict(list)
-    for row, key in enumerate(corpus.arguments[KEY].itertuples(index=False, name=None)):
-        waiting[key].append(row)
-    files = corpus.arguments["file"].unique().tolist()
-    index, roles, skipped = NameIndex(files), [""] * len(corpus), Skipped(skip_bad)
-    lines = ((n, _fields(line)) for n, line in read_lines(path, encoding) if line.strip())
-    number, header = next(lines, (1, []))
-    header = [name.lower() for name in header]
-    if not {*KEY, "role"} <= set(header):
-        advice = f"Start with a tab-separated header that has {', '.join(KEY)} and role."
-        value = " ".join(header)
-        raise SrllibError("expected a header", file=path, line=number, value=value, advice=advice)
-    for number, fields in lines:
-        cells = dict(zip(header, fields, strict=False))
-        name, *numbers, role = (cells.get(column, "") for column in [*KEY, "role"])
-        matches = files if len(files) == 1 else index.matches(name)
-        sound = role and all(n.isdecimal() and len(n) < 10 for n in numbers) and len(matches) == 1
-        rows = waiting.get((matches[0], *map(int, numbers))) if sound else None
-        if rows and not any(fields[len(header) :]):
-            roles[rows.pop(0)] = role
-        else:
-            problem = "this row names no argument of the corpus, repeats one, or has no role"
-            advice = "Sentences and tokens count from 1; V, R- and C- arguments are left out."
-            value = " ".join(fields)
-            skipped.add(SrllibError(problem, file=path, line=number, value=value, advice=advice))
+    skipped = Skipped(skip_bad)
+    table = _known_columns(read_table(path, encoding, skipped), path).apply(_unquoted)
+    places = pd.MultiIndex.from_frame(table[PLACE].apply(pd.to_numeric, errors="coerce"))
+    is_stray = ~places.isin(pd.MultiIndex.from_frame(corpus.arguments[PLACE]))
+    is_stray |= table["role"].isna().to_numpy()
+    for line, row in table[is_stray].fillna("").iterrows():
+        problem = "this row names no argument of the corpus, or has no role"
+        advice = "Sentences and tokens count from 1; V, R- and C- arguments are left out."
+        error = SrllibError(problem, file=path, value=" ".join(row), advice=advice)
+        skipped.add(error.at(path, int(f"{line}")))
     for note in skipped.report():
         log.warning(note)
-    if missing := [key for key, rows in waiting.items() for _ in rows]:
-        problem = f"{len(missing):,} argument(s) have no row; the first ({', '.join(KEY)})"
-        raise SrllibError(
-            problem, file=path, value=missing[0], advice="Give every argument a role."
-        )
-    return corpus.arguments[KEY].assign(role=pd.Categorical(roles))
+    try:
+        matched = match_roles(corpus, table[~is_stray])
+    except SrllibError as error:
+        raise error.at(path) from None
+    return corpus.arguments[KEY].assign(role=pd.Categorical(matched["role"]))
 
 
-def _fields(line: str) -> list[str]:
+def _known_columns(table: pd.DataFrame, path: StrPath) -> pd.DataFrame:
+    """The columns that are ours, under our names. Each may stand only once."""
+    names = _unquoted(pd.Series(table.columns)).str.lower()
+    for name in COLUMNS:
+        if len(alike := table.columns[names == name]) > 1:
+            problem, advice = f"several columns are named {name}", "Rename all but one."
+            raise SrllibError(problem, file=path, line=1, value=list(alike), advice=advice)
+    if not {*KEY, "role"} <= set(names):
+        advice = f"Start with a header that has {', '.join(KEY)} and role."
+        value = " ".join(table.columns)
+        raise SrllibError("expected a header", file=path, line=1, value=value, advice=advice)
+    return table.set_axis(names, axis=1).filter(COLUMNS)
+
+
+def _unquoted(cells: pd.Series) -> pd.Series:
     # Spreadsheets and R put quotes around fields. A bare " is a word, and opens nothing.
-    fields = [field.strip() for field in line.split("\t")]
-    return [
-        f[1:-1].replace('""', '"') if len(f) > 1 and f[0] == f[-1] == '"' else f for f in fields
-    ]
+    cells = cells.str.strip()
+    inside = cells.str[1:-1].str.replace('""', '"')
+    cells = cells.mask(cells.str.fullmatch('".*"'), inside)
+    return cells.mask(cells == "")

@@ -1,12 +1,15 @@
 import functools
 import hashlib
+import os
+import shutil
 import threading
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
 
 import pytest
 
 from srllib import SrllibError
-from srllib.corpus.sources import download
+from srllib.corpus.sources import download, unpacked
 
 DIGEST = hashlib.sha256(b"corpus").hexdigest()
 
@@ -41,3 +44,21 @@ def test_a_changed_copy_is_never_replaced(server, write):
     with pytest.raises(SrllibError, match="wrong checksum"):
         download(f"{server}/good", DIGEST, path)
     assert path.read_text() == "my edits"
+
+
+@pytest.mark.parametrize("kind", ["gztar", "zip"])
+@pytest.mark.parametrize(
+    "damage",
+    [Path.unlink, lambda file: file.write_text("cor"), lambda file: file.write_text("COrpus")],
+    ids=["deleted", "cut", "edited"],
+)
+def test_an_unpacked_archive_is_not_trusted(kind, damage, write, tmp_path):
+    write("corpus", "data/a/one")
+    archive = Path(shutil.make_archive(tmp_path / "packed", kind, tmp_path / "data"))
+    file = unpacked(archive, tmp_path / "unpacked") / "a/one"
+    first_copy = file.stat().st_ino
+    assert (unpacked(archive, tmp_path / "unpacked") / "a/one").stat().st_ino == first_copy
+    damage(file)
+    if file.exists():
+        os.utime(file, (1, 1))  # the file clock may not have ticked
+    assert (unpacked(archive, tmp_path / "unpacked") / "a/one").read_text() == "corpus"
