@@ -66,7 +66,7 @@ class Problem:
         variance: float,
         jobs: int | None = None,
     ) -> None:
-        self.variance, self.templates, self._jobs = variance, features.shape[1], cores(jobs)
+        self.variance, self.most_features, self._jobs = variance, features.shape[1], cores(jobs)
         sizes = np.array([len(own) for own in labels])
         self.label_count = 1 + max(label for own in labels for label in own)
         keys = (features.astype(np.int64) * len(labels) + group[:, None]).ravel()
@@ -75,10 +75,10 @@ class Problem:
         block = (np.cumsum(used) - 1)[keys]
         first_weight, first_score = _firsts(sizes[block_group]), _firsts(sizes[group])
         self._by_event = _Sums(
-            first_score, np.arange(len(gold) + 1) * self.templates, _small(first_weight[block])
+            first_score, np.arange(len(gold) + 1) * self.most_features, _small(first_weight[block])
         )
         first_event = _firsts(np.bincount(block))
-        events = _invert(block, first_event, first_score, self.templates)
+        events = _invert(block, first_event, first_score, self.most_features)
         self._by_block = _Sums(first_weight, first_event, events)
         self._gold = first_score[:-1] + gold
 

@@ -14,21 +14,18 @@ class Path(NamedTuple):
     score: float
 
 
-def n_best(
-    scores: np.ndarray, history: Sequence[np.ndarray], bonus: np.ndarray, n: int = 1
-) -> list[Path]:
+def n_best(scores: Sequence[np.ndarray], bonus: np.ndarray, n: int = 1) -> list[Path]:
     """The `n` best sequences, best first.
 
-    `scores` is [positions, labels]. `history[d]` adds the scores that follow from the last d
-    labels: it has d + 1 axes, oldest label first. Its last table serves all later positions.
-    `bonus` [positions, labels] is added after normalising; -inf forbids a label.
+    `scores[position]` has an axis for each earlier label that is remembered, oldest first, and one
+    for the label there. `bonus` [positions, labels] is added after normalising; -inf forbids.
     """
-    size, order = scores.shape[1], len(history) - 1
+    size, order = bonus.shape[1], scores[-1].ndim - 1
     # A state is the last labels, as the digits of a number. Each keeps its n best totals.
     best = np.zeros((1, 1))
     pointers = []
-    for position, own in enumerate(scores):
-        steps = _log_softmax(own + history[min(position, order)].reshape(-1, size))
+    for position, table in enumerate(scores):
+        steps = _log_softmax(table.reshape(-1, size))
         totals = best[:, None, :] + (steps + bonus[position])[:, :, None]
         # Once the history is full, its oldest label is forgotten and those states merge.
         merged = size if position >= order else 1
@@ -49,15 +46,13 @@ def n_best(
             state, label = divmod(oldest * len(kept) + state, size)
             labels.append(label)
         if total > -np.inf:
-            paths.append(Path(labels[::-1], _steps(scores, history, labels[::-1]), float(total)))
+            paths.append(Path(labels[::-1], _steps(scores, labels[::-1]), float(total)))
     return paths
 
 
-def _steps(scores: np.ndarray, history: Sequence[np.ndarray], labels: list[int]) -> list[float]:
-    depths = np.minimum(np.arange(len(labels)), len(history) - 1).tolist()
-    before = [history[d][tuple(labels[i - d : i])] for i, d in enumerate(depths)]
-    table = _log_softmax(scores + np.reshape(before, scores.shape))
-    return table[np.arange(len(labels)), labels].tolist()
+def _steps(scores: Sequence[np.ndarray], labels: list[int]) -> list[float]:
+    rows = [table[tuple(labels[i + 1 - table.ndim : i])] for i, table in enumerate(scores)]
+    return _log_softmax(np.array(rows))[np.arange(len(labels)), labels].tolist()
 
 
 def _log_softmax(scores: np.ndarray) -> np.ndarray:

@@ -1,18 +1,30 @@
 """Two ways to minimise a `Problem`'s loss. Each returns the weights, and the loss by iteration."""
 
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
 from srllib.core.parallel import progress
-from srllib.maxent.loglinear import Problem
 
 Result = tuple[np.ndarray, list[float]]
 
 WARM_UP = 16
 _NEWTON_STEPS = 20
+
+
+class Problem(Protocol):
+    """What the trainers ask of training events. `model` has the formulas."""
+
+    variance: float
+    most_features: int  # of any one event
+    observed: np.ndarray
+
+    def probabilities(self, weights: np.ndarray, /) -> tuple[float, np.ndarray]: ...
+    def counts(self, chances: np.ndarray, /) -> np.ndarray: ...
+    def loss(self, weights: np.ndarray, /) -> tuple[float, np.ndarray]: ...
+    def rough_weights(self, passes: int, /) -> np.ndarray: ...
 
 
 def lbfgs(
@@ -48,11 +60,11 @@ def lbfgs(
 
 def gis(problem: Problem, iterations: int, tolerance: float = 1e-6) -> Result:
     """Generalised iterative scaling, with Chen and Rosenfeld's step for a Gaussian prior."""
-    weights = np.zeros(len(problem.pairs))
+    weights = np.zeros(len(problem.observed))
     before, chances = problem.probabilities(weights)
     losses = []
     for _ in progress(range(iterations), "GIS"):
-        weights += _gis_step(problem, weights, problem.counts(chances))
+        weights += gis_update(problem, weights, problem.counts(chances))
         loss, chances = problem.probabilities(weights)
         losses.append(loss)
         if before - loss <= tolerance * loss:
@@ -61,9 +73,12 @@ def gis(problem: Problem, iterations: int, tolerance: float = 1e-6) -> Result:
     return weights, losses
 
 
-def _gis_step(problem: Problem, weights: np.ndarray, expected: np.ndarray) -> np.ndarray:
-    """For each weight, the δ at which expected · exp(δ · templates) + (w + δ) / σ² = observed."""
-    wanted, size = problem.observed - weights / problem.variance, problem.templates
+def gis_update(problem: Problem, weights: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """For each weight, the δ at which expected · exp(δ C) + (w + δ) / σ² = observed.
+
+    C is the most features that an event has. Without the prior, δ = log(observed / expected) / C.
+    """
+    wanted, size = problem.observed - weights / problem.variance, problem.most_features
     step = np.zeros(len(weights))
     for _ in range(_NEWTON_STEPS):
         grown = expected * np.exp(size * step)

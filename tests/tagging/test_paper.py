@@ -9,19 +9,19 @@ import srllib
 from srllib import Frame, FrameSentence, PaperTagger, SrllibError
 from srllib.corpus.example import PAPER_SENTENCE
 from srllib.tagging.paper import charniak_worker
-from srllib.tagging.paper import templates as paper_templates
 from srllib.tagging.paper.charniak import charniak_trees
-from srllib.tagging.paper.segments import describe, parses
+from srllib.tagging.paper.features import describe
+from srllib.tagging.paper.parsing import parses
 
 
 @pytest.fixture(scope="module")
 def trained_on_the_example():
-    tagger = PaperTagger().fit([PAPER_SENTENCE])
+    tagger = PaperTagger(parser="spacy").fit([PAPER_SENTENCE])
     return tagger, *(own[0] for own in tagger.training_items([PAPER_SENTENCE]))
 
 
 def test_the_segments_of_figure_1():
-    (parse,) = parses([PAPER_SENTENCE], 4, 1, None)
+    (parse,) = parses([PAPER_SENTENCE], "spacy", 4, "")
     segments = parse.segments(PAPER_SENTENCE.frames[0].target)
     assert [parse.text[start:end] for start, end, *_ in segments] == [
         "He",
@@ -61,25 +61,53 @@ def test_the_feature_values_of_table_2(trained_on_the_example):
     }
 
 
-def test_order_and_pattern(trained_on_the_example):
-    atoms = trained_on_the_example[2].atoms
-    assert [own["order"] for own in atoms] == ["0", "1", "2", "3"]
-    assert atoms[0]["syn"] == "NP-ext, target, NP-obj, PP-other, PP-other"
-    assert len(paper_templates.CLASSIFICATION) == 15
+def test_the_feature_values_of_table_3(trained_on_the_example):
+    tagger, _, roles = trained_on_the_example
+    table = tagger.classifier_.contributions(roles, 2)  # "to Pete 's cardboard box"
+    pattern = "NP-ext, target, NP-obj, PP-other, PP-other"
+    assert len(table) == 15
+    assert dict(zip(table["feature"], table["value"], strict=True)) == {
+        "lexunit": "tie.v",
+        "target": "tied",
+        "pt + pos + voice": "PP, after, active",
+        "head": "to",
+        "head + lexunit": "to, tie.v",
+        "head + frame": "to, Attaching",
+        "pt + lf": "PP, other",
+        "pt_-1 + lf_-1": "NP, obj",
+        "pt_1 + lf_1": "PP, other",
+        "order + syn": f"2, {pattern}",
+        "lexunit + order + syn": f"tie.v, 2, {pattern}",
+        "pt + pos + voice + lexunit": "PP, after, active, tie.v",
+        "frame + r_-1": "Attaching, Item",
+        "frame + r_-2 + r_-1": "Attaching, Agent, Item",
+        "frame + r_-3 + r_-2 + r_-1": "Attaching, ∅, Agent, Item",
+    }
+    # Each template that tells the elements apart has learned to favour the right role.
+    assert (table.set_index("feature")["weight"].drop(["lexunit", "target"]) > 0).all()
 
 
 def test_passive_proper_noun_and_partial_path():
     tree = "(S (NP (NNP Kim)) (VP (VBD said) (S (NP (PRP it)) (VP (VBD was) (VP (VBN tied))))))"
     frame = Frame(((16, 20),), "Attaching")
-    (parse,) = parses([FrameSentence("Kim said it was tied", [frame], tree)], 4, 1, None)
+    (parse,) = parses([FrameSentence("Kim said it was tied", [frame], tree)], "spacy", 4, "")
     kim, _, it, *_ = describe(parse, frame, parse.segments(frame.target))
     assert (kim["head"], kim["ppath"], kim["voice"]) == ("proper-noun", "nopath", "passive")
     assert (it["lf"], it["ppath"]) == ("ext", "NP↑S↓VP↓VP↓VBN")
 
 
-def test_search_scores_a_sequence_as_training_does(trained_on_the_example):
+@pytest.mark.parametrize(
+    "templates",
+    [
+        PaperTagger.role_templates,
+        [("head",), ("r_-1",), ("r_-1", "pt", "r_-3"), ("r_-2", "lf_1", "head_-1")],
+        [("pt",), ("r_-3", "head")],
+    ],
+)
+def test_search_scores_a_sequence_as_training_does(templates):
     """The history tables must hold the very weights that the history features were given."""
-    tagger, _, roles = trained_on_the_example
+    tagger = PaperTagger(parser="spacy", role_templates=templates).fit([PAPER_SENTENCE])
+    _, (roles,) = tagger.training_items([PAPER_SENTENCE])
     ((path,),) = tagger.classifier_.search([roles])
     choices = tagger.classifier_.choices["Attaching"]
     for position, step in enumerate(path.steps):
@@ -110,6 +138,7 @@ def test_it_needs_the_frame(paper_tagger):
 
 
 def test_the_parser_survives_bad_sentences():
+    pytest.importorskip("bllipparser", reason="Charniak's parser needs a compiler")
     trees = charniak_trees([["Dogs", "bark", "."], [], ["a"] * 500, ["Cats", "purr"]], 2, jobs=1)
     assert [bool(tree) for tree in trees] == [True, False, False, True]
     assert "(NP (NNS Dogs))" in trees[0]

@@ -1,24 +1,13 @@
-"""The paper's view of a sentence: segments around a target, and the atoms that describe them."""
+"""Section 2.1: a sentence is cut into the highest constituents around its target."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from srllib.core.errors import SrllibError
-from srllib.corpus.framenet.frames import Frame, FrameSentence, Span
-from srllib.corpus.framenet.tokens import align_leaves, tokenize, treebank_words
-from srllib.corpus.heads import PUNCTUATION, head_leaf
-from srllib.corpus.trees import Tree, parse_tree
-from srllib.tagging.paper.charniak import charniak_trees
-
-_PASSIVE = re.compile(
-    r"(?:\b(?:be|am|is|are|was|were|been|being|get|gets|got|gotten|getting)|'s|'re|'m)"
-    r"(?:\s+(?:\w+ly|n't|not|never|also|often|then|now|all|still|already|always|just))*\s+$",
-    re.IGNORECASE,
-)
-_CLAUSES = ("S", "SQ", "SINV")
+from srllib.corpus.framenet.frames import Span
+from srllib.corpus.heads import PUNCTUATION
+from srllib.corpus.trees import Tree
 
 
 class Segment(NamedTuple):
@@ -90,69 +79,3 @@ class Parse:
 
     def _is_no_word(self, leaf: int) -> bool:
         return self.leaves[leaf].label in PUNCTUATION or self.leaves[leaf].label == "-NONE-"
-
-
-def parses(
-    sentences: Sequence[FrameSentence], overparsing: int, jobs: int | None, scheduler: str | None
-) -> Iterator[Parse | None]:
-    """Each sentence's own tree, or else the parser's; None where that fails."""
-    spans = {s.text: tokenize(s.text) for s in sentences if not s.tree and s.frames}
-    words = [treebank_words(text, own) for text, own in spans.items()]
-    trees = dict(zip(spans, charniak_trees(words, overparsing, jobs, scheduler), strict=True))
-    for sentence in sentences:
-        if sentence.tree:
-            tree = parse_tree(sentence.tree)
-            yield Parse(sentence.text, tree, align_leaves(tree, sentence.text))
-            continue
-        try:
-            tree = parse_tree(trees.get(sentence.text, ""))
-        except SrllibError:
-            yield None
-        else:
-            own = spans[sentence.text]
-            yield Parse(sentence.text, tree, own) if tree.end == len(own) else None
-
-
-def describe(parse: Parse, frame: Frame, segments: Sequence[Segment]) -> list[dict[str, str]]:
-    """The features of section 2.2 for each segment, and the two of 2.3 as if all were elements."""
-    verb = (parse.covering(frame.target) or parse.leaves)[0]
-    start = parse.spans[verb.start][0]
-    target = " ".join(parse.text[slice(*piece)] for piece in frame.target).lower()
-    lexunit = frame.lu or f"{target}.{verb.label[0].lower().replace('j', 'a')}"
-    ltype = lexunit.rpartition(".")[2]
-    passive = ltype == "v" and not target.endswith("ing")
-    passive = passive and bool(_PASSIVE.search(parse.text, max(0, start - 60), start))
-    common = {"target": target, "lexunit": lexunit, "ltype": ltype, "frame": f"{frame.name}"}
-    common["voice"] = "passive" if passive else "active"
-    above = [verb, *verb.ancestors()]
-    rows = []
-    for order, segment in enumerate(segments):
-        node, head = segment.node, head_leaf(segment.node)
-        up = [node]
-        while up[-1] not in above and up[-1].parent:
-            up.append(up[-1].parent)
-        down = above[: above.index(up[-1])]
-        path = "↓".join(["↑".join(n.category for n in up), *(n.category for n in reversed(down))])
-        same_clause = _nearest(node, _CLAUSES) is _nearest(verb, _CLAUSES)
-        row = {
-            "path": path,
-            "ppath": path if same_clause else "nopath",
-            "head": "proper-noun" if head.label.startswith("NNP") else f"{head.word}".lower(),
-            "pt": node.category,
-            "lf": _logical_function(node),
-            "pos": "before" if segment.start < start else "after",
-            "order": str(order),
-        }
-        rows.append(row | common)
-    pattern = [f"{row['pt']}-{row['lf']}" for row in rows]
-    pattern.insert(sum(row["pos"] == "before" for row in rows), "target")
-    return [row | {"syn": ", ".join(pattern)} for row in rows]
-
-
-def _nearest(node: Tree, categories: Sequence[str]) -> Tree | None:
-    return next((above for above in node.ancestors() if above.category in categories), None)
-
-
-def _logical_function(node: Tree) -> str:
-    governor = _nearest(node, ("VP", *_CLAUSES)) if node.category == "NP" else None
-    return "other" if governor is None else "obj" if governor.category == "VP" else "ext"

@@ -1,7 +1,8 @@
 """A maximum-entropy classifier of sequences, whose templates may read the earlier labels."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+import functools
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,8 @@ import pandas as pd
 from srllib.core.archive import Parts
 from srllib.maxent.loglinear import Problem, Weights
 from srllib.maxent.search import Path, n_best
-from srllib.tagging.paper.templates import Template, split_atom
+from srllib.maxent.trainers import TRAINERS
+from srllib.tagging.paper.templates import Template, names_in, split_atom
 
 _OUTSIDE = "∅"  # before the first item, or after the last
 
@@ -25,17 +27,18 @@ class Items(NamedTuple):
 class SequenceClassifier:
     """`choices[frame]` lists the labels of a frame's items. `label_atom` names them in templates.
 
-    A template that reads earlier labels may read the frame beside them, and nothing else.
+    A feature is one value of one template. Features are numbered template by template.
     """
 
     def __init__(
         self, templates: list[Template], label_atom: str, choices: Mapping[str, list[str]]
     ) -> None:
         self.templates, self.label_atom, self.choices = templates, label_atom, choices
-        names = sorted({label for own in choices.values() for label in own})
-        self._label_ids = {frame: np.searchsorted(names, own) for frame, own in choices.items()}
+        names = sorted({label for labels in choices.values() for label in labels})
+        self._label_ids = {frame: np.searchsorted(names, choices[frame]) for frame in choices}
+        # How many labels back each template reads.
         self._depths = [
-            max(-offset * (name == label_atom) for name, offset in map(split_atom, template))
+            max(-offset if name == label_atom else 0 for name, offset in map(split_atom, template))
             for template in templates
         ]
 
@@ -43,96 +46,132 @@ class SequenceClassifier:
         self, sequences: Sequence[Items]
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[list[int]]]:
         """Learn the vocabulary, and return the first four arguments of a `Problem`."""
-        values = self._values(sequences, self.templates)
+        columns = self._columns(sequences)
+        values = [_joined(columns[atom] for atom in template) for template in self.templates]
         codes, self.vocabulary = zip(*map(pd.factorize, values), strict=True)
-        self._first = np.cumsum([0, *map(len, self.vocabulary)])
         groups: dict[tuple[int, ...], int] = {}
         group, gold = [], []
         for frame, _, labels in sequences:
             group += [groups.setdefault(tuple(self._label_ids[frame]), len(groups))] * len(labels)
             gold += [self.choices[frame].index(f"{label}") for label in labels]
-        features = np.column_stack(codes) + self._first[:-1]
+        features = np.column_stack(codes) + np.cumsum([0, *map(len, self.vocabulary[:-1])])
         return features, np.array(group), np.array(gold), list(map(list, groups))
 
-    def keep(self, problem: Problem, weights: np.ndarray) -> None:
+    def fit(
+        self,
+        sequences: Sequence[Items],
+        trainer: str,
+        iterations: int,
+        variance: float,
+        jobs: int | None,
+    ) -> list[float]:
+        """Learn the weights, and return the loss by iteration."""
+        with Problem(*self.events(sequences), variance, jobs) as problem:
+            weights, losses = TRAINERS[trainer](problem, iterations)
         self.weights = problem.fitted(weights.astype(np.float32))
+        return losses
 
     def search(
         self, sequences: Sequence[Items], n: int = 1, bonus: Mapping[str, float] | None = None
     ) -> list[list[Path]]:
         """Each sequence's `n` best paths that keep its known labels."""
-        static = [i for i, depth in enumerate(self._depths) if not depth]
-        values = self._values(sequences, [self.templates[i] for i in static])
-        features = np.column_stack(list(map(self._features, static, values)))
+        columns = self._columns(sequences)
+        static_features, contexts = [], {}
+        for number, template in enumerate(self.templates):
+            if self._depths[number]:
+                fixed = [atom for atom in template if split_atom(atom)[0] != self.label_atom]
+                contexts[number] = columns[fixed].to_numpy()
+            else:
+                static_features.append(self._features(number, _joined(map(columns.get, template))))
+        features = np.column_stack(static_features)
+        history_scores = functools.lru_cache(64)(self._history_scores)
         first = np.cumsum([0, *(len(items.atoms) for items in sequences)])
-        frames = pd.Series([items.frame for items in sequences], dtype=object)
-        results: list[list[Path]] = [[Path([], [], 0.0)] for _ in sequences]
-        for frame, numbers in frames.groupby(frames).indices.items():
-            choices, longest = self.choices[frame], np.diff(first)[numbers].max()
-            history = list(self._history(frame, longest - 1))
-            extra = np.array([(bonus or {}).get(label, 0.0) for label in choices])
-            for i in filter(lambda i: sequences[i].atoms, numbers):
-                own = self.weights.scores(features[first[i] : first[i + 1]], self._label_ids[frame])
-                barred = [[k not in (None, c) for c in choices] for k in sequences[i].labels]
-                results[i] = n_best(own, history, np.where(barred, -np.inf, extra), n)
+        results = [[Path([], [], 0.0)] for _ in sequences]
+        # Frame by frame, so that the scores of its histories are used while they are cached.
+        for i in sorted(np.flatnonzero(np.diff(first)), key=lambda i: sequences[i].frame):
+            frame, _, known_labels = sequences[i]
+            choices = self.choices[frame]
+            static = self.weights.scores(features[first[i] : first[i + 1]], self._label_ids[frame])
+            tables = []
+            for position, table in enumerate(static.astype(float)):
+                earlier = min(position, max(self._depths))
+                for number, context in contexts.items():
+                    values = tuple(context[first[i] + position])
+                    table = table + history_scores(frame, number, earlier, values)
+                tables.append(np.broadcast_to(table, [len(choices)] * (earlier + 1)))
+            extra = [(bonus or {}).get(label, 0.0) for label in choices]
+            allowed = [[known in (None, label) for label in choices] for known in known_labels]
+            results[i] = n_best(tables, np.where(allowed, extra, -np.inf), n)
         return results
 
     def contributions(self, items: Items, position: int) -> pd.DataFrame:
         """What each template adds to an item's label, above the mean of its other choices."""
-        values = [column[position] for column in self._values([items], self.templates)]
-        features = np.array([self._features(i, pd.Series([v])) for i, v in enumerate(values)])
+        atoms = self._columns([items]).iloc[position]
+        values = [_joined(atoms[atom] for atom in template) for template in self.templates]
+        features = np.array([self._features(i, [value]) for i, value in enumerate(values)])
         scores = self.weights.scores(features, self._label_ids[items.frame])
-        own = scores[:, self.choices[items.frame].index(f"{items.labels[position]}")]
+        chosen = self.choices[items.frame].index(f"{items.labels[position]}")
         table = {
             "feature": list(map(" + ".join, self.templates)),
             "value": [value.replace("\t", ", ") for value in values],
-            "weight": own - scores.mean(axis=1),
+            "weight": scores[:, chosen] - scores.mean(axis=1),
         }
         return pd.DataFrame(table).sort_values("weight", ascending=False, ignore_index=True)
 
     def parts(self, name: str) -> Parts:
-        parts = {"vocabulary": [own.tolist() for own in self.vocabulary], **self.weights._asdict()}
+        vocabulary = [values.tolist() for values in self.vocabulary]
+        parts = {"vocabulary": vocabulary, **self.weights._asdict()}
         return {f"{name}/{key}": part for key, part in parts.items()}
 
     def restore(self, parts: Parts, name: str) -> None:
-        self.vocabulary = tuple(pd.Index(own, dtype="str") for own in parts[f"{name}/vocabulary"])
-        self._first = np.cumsum([0, *map(len, self.vocabulary)])
+        saved = zip(self.templates, parts[f"{name}/vocabulary"], strict=True)
+        self.vocabulary = tuple(pd.Index(values, dtype="str") for _, values in saved)
         self.weights = Weights._make(parts[f"{name}/{key}"] for key in Weights._fields)
 
-    def _values(self, sequences: Sequence[Items], templates: list[Template]) -> list[pd.Series]:
-        """For each template, every item's value: its atoms' values, joined by tabs."""
+    def _columns(self, sequences: Sequence[Items]) -> pd.DataFrame:
+        """A row for each item, and a column for each atom of the templates, such as "pt_-1"."""
         owner = pd.Series(np.repeat(range(len(sequences)), [len(s.atoms) for s in sequences]))
-        columns: dict[str, pd.Series] = {}
-        for name in {split_atom(atom)[0] for template in templates for atom in template}:
+        unshifted = {}
+        for name in names_in(self.templates):
             if name == self.label_atom:
                 values = [label for items in sequences for label in items.labels]
             else:
                 values = [atoms[name] for items in sequences for atoms in items.atoms]
-            columns[name] = pd.Series(values, dtype="str")
-
-        def column(atom: str) -> pd.Series:
+            unshifted[name] = pd.Series(values, dtype="str")
+        columns = {}
+        for atom in set().union(*self.templates):
             name, offset = split_atom(atom)
-            return columns[name].shift(-offset).where(owner.shift(-offset) == owner, _OUTSIDE)
+            same_sequence = owner.shift(-offset) == owner
+            columns[atom] = unshifted[name].shift(-offset).where(same_sequence, _OUTSIDE)
+        return pd.DataFrame(columns)
 
-        return [sum(("\t" + column(atom) for atom in t[1:]), column(t[0])) for t in templates]
-
-    def _features(self, template: int, values: pd.Series) -> np.ndarray:
+    def _features(self, template: int, values: Any) -> np.ndarray:
+        """The features that are these values of a template, with -1 for one never seen."""
         places = self.vocabulary[template].get_indexer(values)
-        return np.where(places < 0, -1, places + self._first[template])
+        return np.where(places < 0, -1, places + sum(map(len, self.vocabulary[:template])))
 
-    def _history(self, frame: str, most: int) -> Iterator[np.ndarray]:
-        """The tables that `n_best` takes, for up to `most` earlier labels."""
-        labels, ids = self.choices[frame], self._label_ids[frame]
-        for known in range(min(max(self._depths), max(most, 0)) + 1):
-            table = np.zeros([len(labels)] * (known + 1))
-            for template, depth in enumerate(self._depths):
-                if depth:
-                    read = min(depth, known)
-                    values = ["\t".join([frame, *[_OUTSIDE] * (depth - read)])]
-                    for _ in range(read):
-                        values = [f"{value}\t{label}" for value in values for label in labels]
-                    features = self._features(template, pd.Series(values, dtype="str"))
-                    scores = np.zeros((len(values), len(labels)))
-                    scores[features >= 0] = self.weights.scores(features[features >= 0, None], ids)
-                    table += scores.reshape([len(labels)] * (read + 1))
-            yield table
+    def _history_scores(
+        self, frame: str, template: int, earlier: int, context: tuple[str, ...]
+    ) -> np.ndarray:
+        """A template's scores after every choice of the `earlier` labels: [..., previous, this].
+
+        `context` has the values of its other atoms.
+        """
+        labels, others = np.array(self.choices[frame], object), iter(context)
+
+        def values_of(atom: str) -> Any:
+            name, offset = split_atom(atom)
+            if name != self.label_atom:
+                return next(others)
+            return labels.reshape(-1, *[1] * (-offset - 1)) if -offset <= earlier else _OUTSIDE
+
+        values = np.array(_joined(map(values_of, self.templates[template])), object)
+        features = self._features(template, pd.Index(values.ravel(), dtype="str"))
+        scores, trained = np.zeros((len(features), len(labels))), features >= 0
+        scores[trained] = self.weights.scores(features[trained, None], self._label_ids[frame])
+        return scores.reshape(*values.shape, len(labels))
+
+
+def _joined(atoms: Iterable[Any]) -> Any:
+    """A template's value: those of its atoms, with tabs between. They may be whole columns."""
+    return functools.reduce(lambda left, right: left + "\t" + right, atoms)

@@ -1,8 +1,9 @@
 """Tables 2 and 3 of the paper. "pt_-1" is the previous segment's `pt`, and "pt_1" the next one's.
 
-`c` is a segment's class, and `r` an element's role.
+A template joins atoms. `c` is a segment's class, and `r` an element's role.
 """
 
+import re
 from collections.abc import Collection, Sequence
 
 Template = tuple[str, ...]
@@ -62,11 +63,16 @@ FEATURE_GROUPS = {
 
 def split_atom(atom: str) -> tuple[str, int]:
     """("pt", -1) for "pt_-1"."""
-    name, _, offset = atom.partition("_")
-    return name, int(offset or 0)
+    shifted = re.fullmatch(r"(.+)_([+-]?[0-9]+)", atom)
+    return (shifted[1], int(shifted[2])) if shifted else (atom, 0)
+
+
+def names_in(templates: Sequence[Template]) -> list[str]:
+    """The atoms that some templates read, without their offsets."""
+    return sorted({split_atom(atom)[0] for template in templates for atom in template})
 
 
 def without(templates: Sequence[Template], groups: Collection[str]) -> list[Template]:
     """The templates that use no atom of these groups."""
     gone = {name for group in groups for name in FEATURE_GROUPS[group]}
-    return [t for t in templates if not gone & {split_atom(atom)[0] for atom in t}]
+    return [template for template in templates if gone.isdisjoint(names_in([template]))]

@@ -1,0 +1,172 @@
+"""Maximum entropy on plain features, written as its formulas. `loglinear` is the fast way.
+
+X [events, features] marks the features of each event, and Y [events, labels] its label. With
+weights W [features, labels] and a Gaussian prior:
+
+    P = softmax(X W)
+    loss = − Σ Y log P + |W|² / (2 variance)
+    gradient = expected − observed + W / variance,  where expected = XᵀP and observed = XᵀY
+"""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+from scipy.special import log_softmax, softmax
+
+from srllib.core.errors import SrllibError, check_choice, check_range, log
+from srllib.maxent.trainers import TRAINERS, gis_update
+
+Features = pd.DataFrame | Iterable[Mapping[Hashable, Any]]
+
+
+class PlainProblem:
+    """The formulas above, for the trainers, which hold W as a flat vector."""
+
+    def __init__(self, X: csr_array, Y: np.ndarray, variance: float) -> None:
+        self.X, self.Y, self.variance = X, Y, variance
+        self.most_features = max(1, int(X.sum(axis=1).max()))
+        self.observed = self.counts(Y)
+
+    def probabilities(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
+        log_P = log_softmax(self.X @ weights.reshape(-1, self.Y.shape[1]), axis=1)
+        return -(self.Y * log_P).sum() + weights @ weights / (2 * self.variance), np.exp(log_P)
+
+    def counts(self, P: np.ndarray) -> np.ndarray:
+        return (self.X.T @ P).ravel()
+
+    def loss(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
+        loss, P = self.probabilities(weights)
+        return loss, self.counts(P) - self.observed + weights / self.variance
+
+    def rough_weights(self, passes: int) -> np.ndarray:
+        return np.zeros(len(self.observed))
+
+
+@dataclass(eq=False, kw_only=True)
+class MaxEnt:
+    """A classifier of events, each given as a dict or as a row of a DataFrame.
+
+    Every value is a category, with a weight for each label; a missing value is no feature.
+    `trainer` is "lbfgs" or "gis". After `fit`, `weights_` has a row for each feature and value,
+    and `history_` has the loss by iteration, from the start.
+    """
+
+    trainer: str = "lbfgs"
+    iterations: int = 100
+    variance: float = 1.0
+
+    def __post_init__(self) -> None:
+        check_choice("trainer", self.trainer, TRAINERS)
+        check_range("the number of iterations", self.iterations, 0)
+        check_range("the variance", self.variance, 1e-6, 1e6)
+
+    def fit(self, features: Features, labels: Iterable[Hashable]) -> Self:
+        events, gold = _table(features), _labels(features, labels)
+        pairs = [(name, value) for name in events for value in events[name].dropna().unique()]
+        if not pairs:
+            raise SrllibError("there is no feature to learn from", advice="Give some events.")
+        rows = pd.MultiIndex.from_tuples(pairs, names=["feature", "value"])
+        columns = pd.Index(pd.Categorical(gold).categories, name="label")
+        problem = self._problem(events, gold, rows, columns)
+        weights, losses = np.zeros(len(problem.observed)), []
+        start = problem.probabilities(weights)[0]
+        if self.iterations:
+            weights, losses = TRAINERS[self.trainer](problem, self.iterations)
+        self.weights_ = pd.DataFrame(weights.reshape(len(rows), -1), rows, columns)
+        self.history_ = pd.DataFrame(enumerate([start, *losses]), columns=["iteration", "loss"])
+        return self
+
+    def step(self, features: Features, labels: Iterable[Hashable]) -> pd.DataFrame:
+        """Make one GIS update. A row for each weight shows its counts, its value and its update."""
+        before = self._fitted_weights()
+        events, gold = _table(features), _labels(features, labels)
+        problem = self._problem(events, gold, before.index, before.columns)
+        weights = before.to_numpy().ravel()
+        expected = problem.counts(problem.probabilities(weights)[1])
+        update = gis_update(problem, weights, expected)
+        self.weights_ = before + update.reshape(before.shape)
+        loss = problem.probabilities(weights + update)[0]
+        latest = pd.DataFrame({"iteration": [len(self.history_)], "loss": [loss]})
+        self.history_ = pd.concat([self.history_, latest], ignore_index=True)
+        table = before.index.to_frame(index=False).join(before.columns.to_frame(False), how="cross")
+        return table.assign(
+            observed=problem.observed, expected=expected, weight=weights, update=update
+        )
+
+    def predict_proba(self, features: Features) -> pd.DataFrame:
+        """A row for each event, and a column for each label. A value never seen adds nothing."""
+        W, events = self._fitted_weights(), _table(features)
+        if unknown := events.columns.difference(W.index.unique("feature"), sort=False).tolist():
+            log.warning(f"These features have no weights, and add nothing: {unknown}")
+        X = _indicators(events, W.index)
+        return pd.DataFrame(softmax(X @ W.to_numpy(), axis=1), events.index, W.columns)
+
+    def predict(self, features: Features) -> pd.Series:
+        return self.predict_proba(features).idxmax(axis=1).rename("label")
+
+    def _problem(
+        self, events: pd.DataFrame, gold: pd.Series, pairs: pd.Index, labels: pd.Index
+    ) -> PlainProblem:
+        if len(gold) != len(events) or not len(events):
+            problem = f"there are {len(events):,} events and {len(gold):,} labels"
+            raise SrllibError(problem, advice="Give some events, and a label for each.")
+        places = labels.get_indexer(gold)
+        if (places < 0).any():
+            advice = "Give each event a label and, in a step, one that `fit` saw."
+            label = gold.tolist()[places.argmin()]
+            raise SrllibError(f"the label {label!r} is missing or new", advice=advice)
+        return PlainProblem(_indicators(events, pairs), np.eye(len(labels))[places], self.variance)
+
+    def _fitted_weights(self) -> pd.DataFrame:
+        if not hasattr(self, "weights_"):
+            advice = "Call fit first. With iterations=0 it leaves the weights at zero."
+            raise SrllibError("the model is not fitted", advice=advice)
+        return self.weights_
+
+
+def _table(features: Features) -> pd.DataFrame:
+    if isinstance(features, pd.DataFrame):
+        table = features.astype(object)
+    else:
+        rows = list(features)
+        if not all(isinstance(row, Mapping) for row in rows):
+            advice = "Give a DataFrame, or a list with a dict for each event."
+            raise SrllibError("an event is not a dict of features", value=rows[0], advice=advice)
+        table = pd.DataFrame(rows, dtype=object)
+    if table.columns.has_duplicates:
+        raise SrllibError("two columns have one name", advice="Rename one, or leave it out.")
+    for name, column in table.items():
+        for value in column.dropna():
+            if not isinstance(value, Hashable) or (isinstance(value, float) and value % 1):
+                advice = "Values are categories: put a measurement in bins, as pandas.cut does."
+                raise SrllibError(f"{name!r} is no category", value=value, advice=advice)
+    return table
+
+
+def _labels(features: Features, labels: Iterable[Hashable]) -> pd.Series:
+    """The labels in order. Beside a DataFrame, a Series in another order would be misread."""
+    if isinstance(labels, str | Mapping | pd.DataFrame):
+        advice = "Give a list or a column, such as table['label']."
+        raise SrllibError("these are not labels", value=labels, advice=advice)
+    both_indexed = isinstance(features, pd.DataFrame) and isinstance(labels, pd.Series)
+    if both_indexed and not features.index.equals(labels.index):  # type: ignore[union-attr]
+        advice = "Give them the same index, or give the labels as a list."
+        raise SrllibError("the features and the labels have different rows", advice=advice)
+    return pd.Series(list(labels))
+
+
+def _indicators(events: pd.DataFrame, pairs: pd.Index) -> csr_array:
+    """X: which of the (feature, value) pairs each event has."""
+    numbers = {pair: number for number, pair in enumerate(pairs)}
+    cells = [
+        (event, numbers[name, value])
+        for name, column in events.items()
+        for event, value in enumerate(column)
+        if (name, value) in numbers
+    ]
+    places = np.array(cells, int).reshape(-1, 2).T
+    return csr_array((np.ones(len(cells)), tuple(places)), (len(events), len(pairs)))
