@@ -1,19 +1,22 @@
 # Every target first builds the environment in .venv/, if it is missing or out of date.
 BIN := .venv/bin
 READY := .venv/.ready
+CHARNIAK := .venv/.charniak
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 PYTHON ?= python3
 NOTEBOOKS ?= $(wildcard notebooks/*.ipynb)
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 export JUPYTER_PREFER_ENV_PATH := 1
+export CONDA_ALWAYS_YES := true
+export MAMBA_ALWAYS_YES := true
 
-.PHONY: reports publish lab test lint unit nbval test-slow notebooks
+.PHONY: reports publish lab test lint unit nbval test-slow notebooks charniak
 
 reports: $(READY)
 	$(BIN)/srllib run params/quick.yaml --out out/quick
 
-publish: $(READY)
+publish: $(CHARNIAK)
 	$(BIN)/srllib run params/paper.yaml --out reports
 
 lab: $(READY)
@@ -34,17 +37,28 @@ unit: $(READY)
 nbval: $(READY)
 	$(BIN)/pytest -q --nbval --nbval-current-env notebooks
 
-test-slow: $(READY)
+test-slow: $(CHARNIAK)
 	$(BIN)/pytest -m slow
 
 # Refresh the outputs that nbval compares with.
 notebooks: $(READY)
 	$(BIN)/python tests/refresh_notebooks.py $(NOTEBOOKS)
 
+# Charniak's parser is the one thing that needs a C++ compiler.
+charniak: $(CHARNIAK)
+
+$(CHARNIAK): $(READY)
+	$(BIN)/python -m pip install bllipparser==2021.11.7
+	touch $@
+
 $(READY): environment.yml pyproject.toml
 	rm -rf .venv
 ifneq ($(CONDA),)
-	CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true $(CONDA) env create --prefix "$(CURDIR)/.venv" --file environment.yml
+	$(CONDA) env create --prefix "$(CURDIR)/.venv" --file environment.yml
+# NLTK's data is packaged for this platform alone. Elsewhere srllib downloads what it needs.
+ifeq ($(shell uname -sm),Linux x86_64)
+	$(CONDA) install --prefix "$(CURDIR)/.venv" --override-channels --channel conda-forge nltk_data=2022.05.27
+endif
 	$(BIN)/python -m pip install --no-deps --no-build-isolation --editable .
 else
 	$(PYTHON) -m venv .venv

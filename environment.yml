@@ -1,3 +1,4 @@
+# Packages that every platform has. The Makefile adds NLTK's data and Charniak's parser.
 name: srllib
 channels:
   - conda-forge
@@ -27,20 +28,20 @@ dependencies:
   # The workbook
   - altair=6.3
   - ipywidgets=8.1
+  - jinja2=3.1
   - jupyterlab=4.6
   - latex2mathml
   - nbconvert-core=7.17
   - papermill=2.7
+  - psutil
+  - pydantic=2
   - pyyaml
   - vl-convert-python=1.9
-  # FrameNet, the PropBank sample, the parser's model and word vectors
-  - nltk_data=2022.05.27
   # Clusters
   - distributed=2026.8
   # Peers in the benchmarks and tests
   - hmmlearn=0.3
   - nltk=3.10
-  - psutil
   - scikit-learn=1.9
   # Checks
   - mypy=1.20
@@ -48,6 +49,6 @@ dependencies:
   - pytest=9
   - ruff=0.16
   - pip:
-      - bllipparser==2021.11.7
+      - conllu
       - import-linter
       - playwright
