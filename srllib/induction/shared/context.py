@@ -1,5 +1,7 @@
 """What the dependency tree says of each argument, beyond its own relation."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 import pandas as pd
 
@@ -16,6 +18,20 @@ _COMPLEMENT_RELATIONS = ["PMOD", "SUB", "IM", "NK", "sn"]
 _UNDER_AUXILIARY = ["VC", "cop"]
 _OBJECT_RELATIONS = ["obj", "dobj", "ccomp", "xcomp", "OBJ", "OPRD"]
 
+# Grammatical functions in UD, and in CoNLL-2009's English, German and Spanish.
+_FUNCTIONS = {
+    **dict.fromkeys(["nsubj", "csubj", "nsubjpass", "csubjpass", "SBJ", "SB", "suj"], "subject"),
+    **dict.fromkeys(["obj", "dobj", "OBJ", "OA", "cd"], "object"),
+    **dict.fromkeys(["iobj", "DA", "ci"], "indirect"),
+    **dict.fromkeys(["ccomp", "OC"], "clause"),
+    **dict.fromkeys(["xcomp", "OPRD", "PRD", "cpred"], "open"),
+}
+# What a noun phrase may be in its own clause, when another verb shares it as subject or object.
+_SHARED_RELATIONS = ["root", "conj", "appos", "nmod", "ROOT", "CONJ", "APPO", "NMOD", "PMOD"]
+
+# A fit, a prediction and a lexicon all ask for the same table.
+_contexts: WeakKeyDictionary[Corpus, pd.DataFrame] = WeakKeyDictionary()
+
 
 def argument_context(corpus: Corpus) -> pd.DataFrame:
     """A row for each argument.
@@ -25,7 +41,16 @@ def argument_context(corpus: Corpus) -> pd.DataFrame:
     - `marker`: its preposition or complementiser. `case`: its morphological case.
     - `word`, `lemma`, `tag`, `universal_tag`: those of its content word.
     - `transitive`: "yes" if the verb has an object or a complement clause among its arguments.
+    - `function`: it is the verb's "subject", "object", "indirect" object, complement "clause" or
+      "open" complement, in whatever scheme, and by whatever link.
+    - `complement`: the first of "object", "clause" and "open" that the verb has.
     """
+    if corpus not in _contexts:
+        _contexts[corpus] = _read_context(corpus)
+    return _contexts[corpus].copy(deep=False)
+
+
+def _read_context(corpus: Corpus) -> pd.DataFrame:
     tokens, arguments = corpus.tokens, corpus.arguments
     head, relation = tokens["head"].to_numpy(), tokens["relation"]
     token = corpus.links["token"].to_numpy()
@@ -49,9 +74,15 @@ def argument_context(corpus: Corpus) -> pd.DataFrame:
     content = tokens.take(np.where(heads_phrase & (complement >= 0), complement, token))
     lemma = content["lemma"].astype(str).where(content["lemma"] != "_", content["word"].astype(str))
     is_object = (link == "dependent") & arguments["deprel"].isin(_OBJECT_RELATIONS)
-    transitive = is_object.groupby(corpus.links["predicate"]).transform("any")
+    function = _functions(corpus, link, content["tag"].str.startswith("VB").to_numpy())
+    complements = ["object", "clause", "open"]
     columns = {
-        "transitive": np.where(transitive, "yes", "no"),
+        "verb": arguments["lemma"],
+        "function": function,
+        "complement": np.select(
+            [in_frame(corpus, function == name) for name in complements], complements, NONE
+        ),
+        "transitive": np.where(in_frame(corpus, is_object), "yes", "no"),
         "link": link,
         "relation": arguments["deprel"],
         "voice": arguments["voice"],
@@ -63,6 +94,35 @@ def argument_context(corpus: Corpus) -> pd.DataFrame:
         **{name: content[name] for name in ("tag", "universal_tag")},
     }
     return pd.DataFrame({name: pd.Series(c).astype(str).array for name, c in columns.items()})
+
+
+def in_frame(corpus: Corpus, holds: np.ndarray | pd.Series) -> np.ndarray:
+    """For each argument, whether `holds` of it or of another argument of the same predicate."""
+    predicate = corpus.links["predicate"].to_numpy()
+    return np.isin(predicate, predicate[np.asarray(holds)])
+
+
+def _functions(corpus: Corpus, link: np.ndarray, is_verb: np.ndarray) -> np.ndarray:
+    predicate, relation = corpus.links["predicate"], corpus.arguments["deprel"]
+    main_relation = relation.astype(str).str.replace(r":.*", "", regex=True)
+    in_own_clause = main_relation.map(_FUNCTIONS).fillna(NONE).to_numpy(object)
+    function = np.where(link == "dependent", in_own_clause, NONE)
+    # Penn has one label for clauses, objects, and the first of two objects.
+    function[(function == "object") & (relation == "OBJ") & is_verb] = "clause"
+    objects = predicate[function == "object"]
+    function[objects.index[objects.duplicated(keep="last")]] = "indirect"
+
+    # An argument from another clause fills the first place that the verb has free. But in "a book
+    # to read", where the verb has a marker, the noun is not its subject.
+    may_be_shared = (in_own_clause != NONE) | main_relation.isin(_SHARED_RELATIONS).to_numpy()
+    waiting = (link == "governor") | ((link == "remote") & may_be_shared)
+    verb = corpus.predicates["token"].to_numpy()[predicate]
+    is_marked = (link == "governor") & (_first_child(corpus.tokens, ["mark"])[verb] >= 0)
+    for place, eligible in (("subject", ~is_marked), ("object", True)):
+        candidates = predicate[waiting & eligible & ~in_frame(corpus, function == place)]
+        chosen = candidates.drop_duplicates().index
+        function[chosen], waiting[chosen] = place, False
+    return function
 
 
 def _first_child(tokens: pd.DataFrame, relations: list[str]) -> np.ndarray:

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.cluster.vq import kmeans2
 
 from srllib.core.archive import Parts
+from srllib.core.errors import log
 from srllib.corpus.propbank.corpus import Corpus
 from srllib.induction.baseline import most_frequent
 from srllib.induction.em import EmInducer, chosen_features
@@ -17,8 +18,9 @@ from srllib.induction.fast.batches import Batch
 from srllib.induction.fast.estimation import Counts, Prior, normalised
 from srllib.induction.fast.kernels import Tables
 from srllib.induction.shared.context import NONE, argument_context
-from srllib.induction.shared.rule_table import Rule, allowed_roles, rules_for
-from srllib.induction.shared.vectors import read_vectors
+from srllib.induction.shared.rule_table import Rule, allowed_roles, report_idle_rules, rules_for
+from srllib.induction.shared.subjects import SubjectEvidence, is_lone_subject, learn_subjects
+from srllib.induction.shared.vectors import (DIMENSIONS, MOST_DIMENSIONS, NO_VECTORS, WordVectors, read_vectors)
 
 FEATURES = ("marker", "lemma", "class")
 
@@ -44,6 +46,7 @@ class SharedModel(EmInducer):
     features: Sequence[str] = FEATURES
     rules: str = "auto"
     sharing: bool = True
+    learn_subjects: bool = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -60,23 +63,26 @@ class SharedModel(EmInducer):
 
     def _prepare(self, corpus: Corpus) -> None:
         super()._prepare(corpus)
+        context = argument_context(corpus)
         self.rules_ = rules_for(corpus, self.rules)
-        self.classes_: dict[str, str] = {}
-        if "class" in self.features and corpus.has_words:
-            self.classes_ = self._word_classes(argument_context(corpus))
-
-    def _word_classes(self, context: pd.DataFrame) -> dict[str, str]:
-        """Clusters of the vectors of the corpus's lemmas; none for another language's vectors."""
+        report_idle_rules(context, self.rules_)
         lemmas = context.loc[~_is_name_or_number(context), "lemma"]
-        vectors = read_vectors(self.vectors)
-        rows = vectors.rows(lemmas)
-        known = np.unique(rows[rows >= 0])
-        if (rows >= 0).sum() <= len(rows) / 2 or len(known) < 4 * WORD_CLASSES:
-            return {}
-        points = vectors.matrix[known].astype(float)
-        points /= np.linalg.norm(points, axis=1, keepdims=True) + 1e-9
-        _, classes = kmeans2(points, WORD_CLASSES, minit="++", seed=0)
-        return {vectors.words[row]: f"class {c}" for row, c in zip(known, classes, strict=True)}
+        vectors = NO_VECTORS
+        if corpus.has_words and ("class" in self.features or self.vectors):
+            vectors = self._vectors_that_fit(lemmas)
+        self.classes_ = _word_classes(lemmas, vectors) if "class" in self.features else {}
+        self.subjects_ = None
+        if self.learn_subjects and self.iterations:
+            self.subjects_ = learn_subjects(context, corpus.links["predicate"], vectors)
+
+    def _vectors_that_fit(self, lemmas: pd.Series) -> WordVectors:
+        """The vectors, or none where they lack most of the words, as another language's do."""
+        vectors = read_vectors(self.vectors, MOST_DIMENSIONS)
+        if (vectors.rows(lemmas) >= 0).sum() > len(lemmas) / 2:
+            return vectors
+        if self.vectors:
+            log.warning(f"{self.vectors} lacks most of the corpus's words, so it is not used.")
+        return NO_VECTORS
 
     def _describe(self, corpus: Corpus) -> tuple[pd.DataFrame, pd.Series]:
         context = argument_context(corpus)
@@ -98,6 +104,20 @@ class SharedModel(EmInducer):
     def _affinity(self, start: str) -> np.ndarray:
         first, *others = map(super()._affinity, start.split())
         return np.max([first, *(ALTERNATIVE_WEIGHT * other for other in others)], axis=0)
+
+    def _affinities(self, corpus: Corpus, start: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+        """Where the rules leave a lone subject to be an agent or a patient, the evidence weighs."""
+        row, table = super()._affinities(corpus, start)
+        if not self.subjects_ or not {"agent", "patient"} <= set(self.clusters_):
+            return row, table
+        context = argument_context(corpus)
+        undecided = (is_lone_subject(context) & (start == "agent patient")).to_numpy()
+        patient = self.subjects_.patient_probability(context[undecided])
+        weights = table[row[undecided]]
+        weights[:, self.clusters_.index("agent")] = 1 - patient
+        weights[:, self.clusters_.index("patient")] = patient
+        row[undecided] = len(table) + np.arange(len(weights))
+        return row, np.vstack([table, weights])
 
     def _maximise(self, batch: Batch, counts: Counts) -> tuple[Tables, float]:
         theta, _, _ = estimation.maximise(batch, counts, self.prior_)
@@ -123,6 +143,18 @@ class SharedModel(EmInducer):
     def _restore(self, parts: Parts) -> None:
         super()._restore(parts)
         self.rules_, self.classes_ = list(map(Rule._make, parts["rules"])), parts["classes"]
+
+
+def _word_classes(lemmas: pd.Series, vectors: WordVectors) -> dict[str, str]:
+    """Clusters of the lemmas' vectors; none where there are too few."""
+    rows = vectors.rows(lemmas)
+    known = np.unique(rows[rows >= 0])
+    if len(known) < 4 * WORD_CLASSES:
+        return {}
+    points = vectors.matrix[known, :DIMENSIONS].astype(float)
+    points /= np.linalg.norm(points, axis=1, keepdims=True) + 1e-9
+    _, classes = kmeans2(points, WORD_CLASSES, minit="++", seed=0)
+    return {vectors.words[row]: f"class {c}" for row, c in zip(known, classes, strict=True)}
 
 
 def _is_name_or_number(context: pd.DataFrame) -> pd.Series:

@@ -14,6 +14,7 @@ from srllib.corpus.sources import nltk_package
 from srllib.induction.baseline import codes
 
 DIMENSIONS = 32
+MOST_DIMENSIONS = 100
 # word2vec lists the commonest words first, and the largest releases have millions.
 MOST_WORDS = 200_000
 
@@ -30,6 +31,13 @@ class WordVectors(NamedTuple):
         """Each word's row, or -1."""
         return codes(words.str.lower(), self.words)
 
+    def directions(self, words: pd.Series) -> np.ndarray:
+        """Each word's vector at unit length, or zeros."""
+        rows = self.rows(words)
+        points = np.zeros((len(rows), self.matrix.shape[1]))
+        points[rows >= 0] = self.matrix[rows[rows >= 0]]
+        return points / (np.linalg.norm(points, axis=1, keepdims=True) + 1e-9)
+
     def padded(self) -> np.ndarray:
         """The matrix with a last column of ones, and a last row of zeros for row -1."""
         return np.pad(np.column_stack([self.matrix, np.ones(len(self.matrix))]), [(0, 1), (0, 0)])
@@ -45,7 +53,7 @@ def vector_file(path: str | None) -> Path:
     return file
 
 
-def read_vectors(path: str | None) -> WordVectors:
+def read_vectors(path: str | None, dimensions: int = DIMENSIONS) -> WordVectors:
     """The vectors in a file, or the environment's English sample."""
     file = vector_file(path)
 
@@ -63,11 +71,12 @@ def read_vectors(path: str | None) -> WordVectors:
         matrix = np.array(list(found.values()), float)
         matrix -= matrix.mean(axis=0)
         variances, axes = np.linalg.eigh(matrix.T @ matrix / len(matrix))
-        best = np.flatnonzero(variances > 1e-10)[::-1][:DIMENSIONS]
+        best = np.flatnonzero(variances > 1e-10)[::-1][:MOST_DIMENSIONS]
         reduced = matrix @ axes[:, best] / np.sqrt(variances[best])
         return {"words": list(found), "matrix": reduced.astype(np.float16)}
 
-    return WordVectors(**cached("vectors", content_checksum([file]), build))
+    parts = cached("vectors", content_checksum([file]), build)
+    return WordVectors(parts["words"], parts["matrix"][:, :dimensions].copy())
 
 
 def _entries(file: Path) -> Iterator[tuple[str, np.ndarray]]:
