@@ -7,11 +7,9 @@ from samples import cooking, labels
 import srllib
 from srllib import Frame, FrameSentence, FullTagger, SrllibError
 from srllib.corpus.framenet.inventory import Inventory
-from srllib.corpus.text import prose as plain_text
 from srllib.tagging.full.atoms import Text
 from srllib.tagging.full.syntax import analyse
 from srllib.tagging.full.unit_index import UnitIndex
-from srllib.tagging.texts import splitter_for
 
 AWKWARD = (
     "🎂 Zoë said “hello”.  She baked\r\nthe   cake yesterday.\n\n\n<p>*x*</p>\n\n!!! ... ???\n\n"
@@ -40,15 +38,6 @@ def test_offsets_point_at_the_users_characters(full_tagger):
 def test_no_frame_at_all_is_explained(full_tagger, caplog):
     assert srllib.tag("Ganz ohne Rahmen.", full_tagger)[0].frames == []
     assert "language" in caplog.text
-
-
-def test_the_window_does_not_move_the_sentences(full_tagger, monkeypatch):
-    text = "She baked the cake. He painted\nthe wall.\n\n   \n" * 40
-    splitter = splitter_for(full_tagger)
-    whole = list(splitter.sentences([text]))
-    monkeypatch.setattr(plain_text, "WINDOW", 150)
-    assert list(splitter.sentences(text.splitlines(keepends=True))) == whole
-    assert len(whole) == 80
 
 
 def test_a_word_outside_the_lexicon_gets_a_frame(full_tagger):

@@ -12,7 +12,6 @@ import pandas as pd
 
 from srllib.corpus.framenet.frames import Span
 from srllib.tagging.full import dependency_spans
-from srllib.tagging.full.dependency_spans import Forest
 from srllib.tagging.full.syntax import Tokens, string_ids
 
 Template = tuple[str, ...]
@@ -45,18 +44,16 @@ class Text:
 
     def __init__(self, tokens: Tokens) -> None:
         self.tokens, self.vectors = tokens, tokens.vectors
-        sizes, head = np.diff(tokens.first), tokens.head
-        bounds = np.repeat(tokens.first[:-1], sizes), np.repeat(tokens.first[1:], sizes)
-        is_mark = self._is("tag", ", . : HYPH NFP")
-        self.trees = Forest(head, *dependency_spans.subtrees(head), *bounds, is_mark)
-        own = np.arange(len(head))
-        self._is_child = head != own
+        head, is_mark = tokens.head, self._is("tag", ", . : HYPH NFP")
+        self.trees = dependency_spans.forest(head, tokens.first, is_mark)
+        token = np.arange(len(head))
+        self._is_child = head != token
         complement = self._child("pobj pcomp")
         links = {
             "parent": np.where(self._is_child, head, -1),
-            "next": np.where(own + 1 < bounds[1], own + 1, -1),
-            "previous": np.where(own > bounds[0], own - 1, -1),
-            "content": np.where(complement < 0, own, complement),
+            "next": np.where(token + 1 < self.trees.high, token + 1, -1),
+            "previous": np.where(token > self.trees.low, token - 1, -1),
+            "content": np.where(complement < 0, token, complement),
             "subject": self._child("nsubj nsubjpass csubj expl"),
             "object": self._child("dobj ccomp xcomp attr acomp pobj"),
             "preposition": self._child("prep agent dative"),

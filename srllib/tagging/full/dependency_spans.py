@@ -2,20 +2,20 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
-
-kernel = numba.njit(cache=True, nogil=True)
 
 NEAR_TOKENS = 3
 # With more, a long list's members would make a quadratic number of spans.
 MOST_EDGES = 10
+# A span is coded as one number, with this many bits for its length.
+_LENGTH_BITS = 14
 
 
 class Forest(NamedTuple):
     """Token t has the subtree from `left[t]` up to `right[t]`, and the sentence `low` to `high`.
 
-    `is_mark` is true of commas and stops, at which no span begins or ends.
+    No span begins or ends at a mark (a comma or a stop). `words` lists the other tokens, and
+    `words_before[t]` counts those before t.
     """
 
     head: np.ndarray
@@ -25,124 +25,79 @@ class Forest(NamedTuple):
     low: np.ndarray
     high: np.ndarray
     is_mark: np.ndarray
+    words: np.ndarray
+    words_before: np.ndarray
 
 
-@kernel
-def subtrees(head: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each token's depth, and the ends of its subtree."""
-    depth, left = np.zeros(len(head), np.int64), np.arange(len(head))
-    right = left + 1
-    for token in range(len(head)):
-        above = token
-        while head[above] != above:
-            above = head[above]
-            depth[token] += 1
-            left[above], right[above] = min(left[above], token), max(right[above], token + 1)
-    return depth, left, right
+def forest(head: np.ndarray, first: np.ndarray, is_mark: np.ndarray) -> Forest:
+    """The trees of sentences that start at the tokens `first`."""
+    token = above = np.arange(len(head))
+    depth, left, right = np.zeros_like(token), token.copy(), token + 1
+    while (climbing := head[above] != above).any():
+        token, above = token[climbing], head[above[climbing]]
+        depth[token] += 1
+        np.minimum.at(left, above, token)
+        np.maximum.at(right, above, token + 1)
+    low, high = np.repeat(first[:-1], np.diff(first)), np.repeat(first[1:], np.diff(first))
+    words, words_before = np.flatnonzero(~is_mark), np.append(0, np.cumsum(~is_mark))
+    return Forest(head, depth, left, right, low, high, is_mark, words, words_before)
 
 
-@kernel
 def candidate_spans(trees: Forest, targets: np.ndarray) -> np.ndarray:
     """Sorted rows of (target's number, start, end). A target is (head token, start, end)."""
-    found = []
-    for number, (target, first, last) in enumerate(targets):
-        low, high = trees.low[target], trees.high[target]
-        size = high - low + 1
-        codes = [(first - low) * size + last - low]
-        for token in _near(trees, target, first, last):
-            starts, ends = _edges(trees, token, first, last)
-            for start in starts:
-                for end in ends:
-                    left, right = start, end
-                    while left < right and trees.is_mark[left]:
-                        left += 1
-                    while left < right and trees.is_mark[right - 1]:
-                        right -= 1
-                    if left < right and (token == target or right <= first or left >= last):
-                        codes.append((left - low) * size + right - low)
-        for code in np.unique(np.array(codes)):
-            found.append((number, low + code // size, low + code % size))
-    result = np.empty((len(found), 3), np.int64)
-    for i, row in enumerate(found):
-        result[i, 0], result[i, 1], result[i, 2] = row
-    return result
+    number, token = _near(trees, targets)
+    target, first, last = targets[number].T
+    distinct, place = np.unique(token, return_inverse=True)
+    starts, ends = (edges[place] for edges in _edges(trees, distinct))
+    # A phrase that holds the target may also stop short of it.
+    starts[:, -1] = np.where((trees.left[token] < last) & (last <= token), last, starts[:, -1])
+    ends[:, -1] = np.where((token < first) & (first < trees.right[token]), first, ends[:, -1])
+
+    row, i, j = np.nonzero((starts >= 0)[:, :, None] & (ends >= 0)[:, None, :])
+    first_word, last_word = trees.words_before[starts[row, i]], trees.words_before[ends[row, j]] - 1
+    has_words = first_word <= last_word
+    row = row[has_words]
+    start, end = trees.words[first_word[has_words]], trees.words[last_word[has_words]] + 1
+    allowed = (token == target)[row] | (end <= first[row]) | (start >= last[row])
+    found = np.column_stack([number[row], start, end])[allowed]
+    on_target = np.column_stack([np.arange(len(targets)), targets[:, 1:]])
+    rows = np.concatenate([found, on_target])
+    return rows[np.unique(span_codes(*rows.T), return_index=True)[1]]
 
 
-@kernel
-def _near(trees: Forest, target: int, first: int, last: int) -> list[int]:
-    """The tokens that are at most two steps below the target's way to the root, or beside it."""
-    low, high, head = trees.low[target], trees.high[target], trees.head
-    above = np.zeros(high - low, np.bool_)
-    while not above[target - low]:
-        above[target - low], target = True, head[target]
-    return [
-        token
-        for token in range(low, high)
-        if not trees.is_mark[token]
-        and (above[head[head[token]] - low] or first - NEAR_TOKENS <= token < last + NEAR_TOKENS)
-    ]
+def span_codes(number: np.ndarray | int, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """One integer for each (number, start, end), which sorts as they do."""
+    return (((number << 30) + start) << _LENGTH_BITS) + end - start
 
 
-@kernel
-def _edges(trees: Forest, token: int, first: int, last: int) -> tuple[list[int], list[int]]:
-    """Where a span that this token heads may start and end."""
-    head, left, right = trees.head, trees.left, trees.right
-    starts, ends = [token, left[token]], [token + 1, right[token]]
-    if left[token] < last <= token:
-        starts.append(last)
-    if token < first < right[token]:
-        ends.append(first)
-    # The parser often attaches a phrase one level too high...
-    for other in range(right[token], trees.high[token]):
-        if head[other] == head[token] != other:
-            if left[other] == right[token]:
-                ends.append(right[other])
-            break
-    for other in range(token - 1, left[token] - 1, -1):
-        if head[other] == token and len(starts) < MOST_EDGES:
-            starts.append(left[other])
-    for other in range(token + 1, right[token]):
-        if head[other] == token and len(ends) < MOST_EDGES:
-            ends.append(right[other])
-    # ...or too low, on the right edge of the phrase before it.
-    for other in range(token + 1, right[token]):
-        if right[other] == right[token] and token < head[other] < other and len(ends) < MOST_EDGES:
-            ends.append(left[other])
-    return starts, ends
-
-
-@kernel
 def span_structure(trees: Forest, start: np.ndarray, end: np.ndarray) -> np.ndarray:
     """Seven rows with a column for each span; -1 stands for no token.
 
     They are its head; the number of its tokens with a head outside; its head's nearest children
     outside it on each side; its outermost children inside; and the number of marks within.
     """
-    result = np.full((7, len(start)), -1)
-    for i in range(len(start)):
-        top, tops, marks = start[i], 0, 0
-        for token in range(start[i], end[i]):
-            marks += trees.is_mark[token]
-            tops += trees.head[token] == token or not start[i] <= trees.head[token] < end[i]
-            if trees.depth[token] < trees.depth[top]:
-                top = token
-        result[0, i], result[1, i], result[6, i] = top, tops, marks
-        for token in range(trees.left[top], trees.right[top]):
-            if trees.head[token] != top or token == top or trees.is_mark[token]:
-                continue
-            if token < start[i]:
-                result[2, i] = token
-            elif token >= end[i]:
-                result[3, i] = token
-                break
-            elif token > top:
-                result[5, i] = token
-            elif result[4, i] < 0:
-                result[4, i] = token
-    return result
+    _, distinct, place = np.unique(span_codes(0, start, end), True, True)
+    start, end = start[distinct], end[distinct]
+    span, token = _ranges(start, end)
+    head = trees.head[token]
+    is_top = (head == token) | (head < start[span]) | (head >= end[span])
+    span, token = span[is_top], token[is_top]
+    tops = np.bincount(span, minlength=len(start))
+    top = token[np.lexsort((trees.depth[token], span))[np.cumsum(tops) - tops]]
+
+    span, child = _ranges(trees.left[top], trees.right[top])
+    is_child = (trees.head[child] == top[span]) & (child != top[span]) & ~trees.is_mark[child]
+    span, child = span[is_child], child[is_child]
+    before, after, leftward = child < start[span], child >= end[span], child < top[span]
+    children = np.full((4, len(start)), -1)
+    wanted = [(before, -1), (after, 1), (leftward & ~before, 1), (~leftward & ~after, -1)]
+    for into, (among, direction) in zip(children, wanted, strict=True):
+        spans, firsts = np.unique(span[among][::direction], return_index=True)
+        into[spans] = child[among][::direction][firsts]
+    marks = end - start - (trees.words_before[end] - trees.words_before[start])
+    return np.vstack([top, tops, children, marks])[:, place]
 
 
-@kernel
 def paths(
     trees: Forest, labels: np.ndarray, source: np.ndarray, target: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -151,22 +106,79 @@ def paths(
     A label of 0 is passed over. Also returns, in four rows, the lowest common ancestor, the steps
     to it from each end, and the token below it on the target's side.
     """
-    hashes = np.zeros((labels.shape[1], len(source)), np.int64)
-    shape = np.zeros((4, len(source)), np.int64)
-    for i in range(len(source)):
-        a, b, below = source[i], target[i], -1
-        up, down = np.zeros(labels.shape[1], np.int64), np.zeros(labels.shape[1], np.int64)
-        while a != b and trees.depth[a] + trees.depth[b] > 0:
-            if trees.depth[a] >= trees.depth[b]:
-                token, a, side = a, trees.head[a], up
-                shape[1, i] += 1
-            else:
-                token, below, b, side = b, b, trees.head[b], down
-                shape[2, i] += 1
-            for column in range(len(side)):
-                if labels[token, column]:
-                    side[column] = side[column] * 1000003 + labels[token, column]
-        shape[0, i], shape[3, i] = b, below
-        for column in range(len(up)):
-            hashes[column, i] = up[column] * 998244353 + down[column] * 7
-    return hashes, shape
+    _, distinct, place = np.unique((target << 32) + source, True, True)
+    # Side 0 climbs from the source and side 1 from the target, whichever is deeper.
+    at = np.array([source[distinct], target[distinct]])
+    hashes, steps = np.zeros((*at.shape, labels.shape[1]), np.int64), np.zeros_like(at)
+    below, pair = np.full(len(distinct), -1), np.arange(len(distinct))
+    while len(pair):
+        depths = trees.depth[at[:, pair]]
+        apart = (at[0, pair] != at[1, pair]) & depths.any(axis=0)
+        pair, side = pair[apart], (depths[0] < depths[1])[apart].astype(int)
+        token = at[side, pair]
+        so_far, label = hashes[side, pair], labels[token]
+        hashes[side, pair] = np.where(label, so_far * 1000003 + label, so_far)
+        steps[side, pair] += 1
+        at[side, pair] = trees.head[token]
+        below[pair] = np.where(side, token, below[pair])
+    joined = hashes[0] * 998244353 + hashes[1] * 7
+    return joined.T[:, place], np.vstack([at[1], steps, below])[:, place]
+
+
+def _near(trees: Forest, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(target's number, token) for the words beside a target or two steps below its ancestors."""
+    head, (target, first, last) = trees.head, targets.T
+    low, high = trees.low[target], trees.high[target]
+    number, token = _ranges(low, high)
+    # Target n's flag for token t is at shift[n] + t.
+    is_above, shift = np.zeros(len(token), bool), np.cumsum(high - low) - high
+    while not is_above[shift + target].all():
+        is_above[shift + target], target = True, head[target]
+    beside = (first[number] - NEAR_TOKENS <= token) & (token < last[number] + NEAR_TOKENS)
+    near = ~trees.is_mark[token] & (is_above[shift[number] + head[head[token]]] | beside)
+    return number[near], token[near]
+
+
+def _edges(trees: Forest, token: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where a span that a token heads may start and end: two tables, padded with -1."""
+    head, left, right, each = trees.head, trees.left, trees.right, np.arange(len(token))
+    row, other = _ranges(left[token], token)
+    is_child = head[other] == token[row]
+    nearest_first = row[is_child][::-1], left[other[is_child]][::-1]
+    starts = [(each, token), (each, left[token]), nearest_first]
+
+    ends = [(each, token + 1), (each, right[token])]
+    # The parser often attaches a phrase one level too high...
+    row, other = _ranges(right[token], right[head[token]])
+    is_sibling = (head[other] == head[token[row]]) & (head[other] != other)
+    row, firsts = np.unique(row[is_sibling], return_index=True)
+    sibling = other[is_sibling][firsts]
+    adjoins = left[sibling] == right[token[row]]
+    ends.append((row[adjoins], right[sibling[adjoins]]))
+    row, other = _ranges(token + 1, right[token])
+    is_child = head[other] == token[row]
+    ends.append((row[is_child], right[other[is_child]]))
+    # ...or too low, on the right edge of the phrase before it.
+    is_low = (
+        (right[other] == right[token[row]]) & (token[row] < head[other]) & (head[other] < other)
+    )
+    ends.append((row[is_low], left[other[is_low]]))
+    return _table(starts, len(token)), _table(ends, len(token))
+
+
+def _table(entries: list[tuple[np.ndarray, np.ndarray]], rows: int) -> np.ndarray:
+    """The first `MOST_EDGES` values of each row, from arrays of rows and values."""
+    row, value = map(np.concatenate, zip(*entries, strict=True))
+    order = np.argsort(row, kind="stable")
+    row, value = row[order], value[order]
+    column = np.arange(len(row)) - np.searchsorted(row, row)
+    table, fits = np.full((rows, MOST_EDGES), -1), column < MOST_EDGES
+    table[row[fits], column[fits]] = value[fits]
+    return table
+
+
+def _ranges(start: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every (i, t) with start[i] ≤ t < end[i], in order."""
+    sizes = end - start
+    owner = np.repeat(np.arange(len(sizes)), sizes)
+    return owner, np.arange(len(owner)) + (end - np.cumsum(sizes))[owner]

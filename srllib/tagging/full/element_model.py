@@ -10,23 +10,20 @@ import numpy as np
 import pandas as pd
 
 from srllib.core.archive import Parts
+from srllib.core.batches import batched_by_cost
 from srllib.core.parallel import run_tasks
+from srllib.corpus.framenet.frames import Span
 from srllib.corpus.framenet.inventory import Inventory
 from srllib.tagging.full.atoms import Atoms, Target, Text, span_atoms
-from srllib.tagging.full.dependency_spans import candidate_spans
-from srllib.tagging.full.schedule import schedule
-from srllib.tagging.full.span_kernels import Groups, choose
-from srllib.tagging.full.span_model import (
-    CERTAIN,
-    SpanModel,
-    Training,
-    joined,
-    key_table,
-    make_groups,
-    table_bits,
-)
+from srllib.tagging.full.dependency_spans import candidate_spans, span_codes
+from srllib.tagging.full.spans.groups import Groups, joined, make_groups
+from srllib.tagging.full.spans.labellings import choose, marginals
+from srllib.tagging.full.spans.model import CERTAIN, SpanModel, Training, key_table, table_bits
+from srllib.tagging.full.spans.schedule import schedule
 from srllib.tagging.full.templates import PRUNING, ROLE_SLOTS, ROLES
 
+# The instances in hand at once have about this many tokens in their sentences, all told.
+TOKENS_AT_ONCE = 30_000
 KEPT_SPANS = 16
 LEAST_CHANCE = 0.002
 PRUNER_EXEMPLARS = 30_000
@@ -88,9 +85,9 @@ class ElementModel:
             (self.labeller, self._training_groups, np.arange(len(instances)), ROLE_TRAINING, 3),
         ]
         for model, build, rows, training, passes in stages:
-            chunks = [[instances[i] for i in rows[n : n + 200]] for n in range(0, len(rows), 200)]
+            batches = list(_batches(text, [instances[i] for i in rows]))
             work = partial(build, text)
-            groups = joined(list(run_tasks(work, chunks, jobs=jobs, threads=True, label="Spans")))
+            groups = joined(list(run_tasks(work, batches, jobs=jobs, threads=True, label="Spans")))
             order = partial(schedule, is_exemplar[rows], passes)
             model.fit(groups, text.vectors, order, training, seed, jobs, "Learning roles")
 
@@ -98,30 +95,36 @@ class ElementModel:
         self, text: Text, instances: Sequence[Instance], least: float, penalty: bool
     ) -> Iterator[list[tuple[int, int, str, float]]]:
         """For each instance, (first token, end token, role, probability) of its elements."""
-        rows, chances = self.pruned(text, instances)
-        groups = self._groups(text, instances, rows, chances)
-        for g, scores in enumerate(self.labeller.scores(groups, text.vectors)):
-            own, frame = slice(*groups.first_row[g : g + 2]), instances[g].frame
-            start, end = groups.start[own], groups.end[own]
-            chosen = choose(start, end, scores, self._repeats(frame) * penalty, least)
-            yield [(start[row], end[row], self._roles[frame][r], p) for row, r, p in chosen]
+        for batch in _batches(text, instances):
+            rows, chances = self.pruned(text, batch)
+            scores = self.labeller.scores(self._groups(text, batch, rows, chances), text.vectors)
+            repeats = self._repeats(batch, scores.shape[1]) * penalty
+            found: list[list[tuple[int, int, str, float]]] = [[] for _ in batch]
+            for row, label, chance in choose(rows, scores, repeats, least):
+                i, start, end = rows[row].tolist()
+                found[i].append((start, end, self._roles[batch[i].frame][label], chance))
+            yield from found
 
-    def label(self, text: Text, instances: Sequence[Instance]) -> Iterator[list[tuple[str, float]]]:
-        """For each instance, the role and probability of each of its spans that has none."""
-        rows = np.array(
-            [(i, *span[:2]) for i, each in enumerate(instances) for span in each.spans], np.int64
-        ).reshape(-1, 3)
-        groups = self._groups(text, instances, rows, self._chances_of(text, instances, rows))
-        for instance, scores in zip(
-            instances, self.labeller.scores(groups, text.vectors), strict=True
-        ):
-            roles, repeats = self._roles[instance.frame], self._repeats(instance.frame)
-            given = [role for _, _, role in instance.spans]
-            scores = scores[[role is None for role in given]] + CERTAIN
-            scores -= repeats * np.isin(roles, [role for role in given if role])
-            apart = np.arange(len(scores), dtype=np.int32)
-            chosen = choose(apart, apart + 1, scores, repeats, 0.0)
-            yield [(roles[r], p) for _, r, p in sorted(chosen)]
+    def label(self, text: Text, instances: Sequence[Instance]) -> Iterator[tuple[str, float]]:
+        """The role and probability of each span that has none, instance by instance."""
+        for batch in _batches(text, instances):
+            unlabelled = [
+                (i, start, end)
+                for i, instance in enumerate(batch)
+                for start, end, role in instance.spans
+                if role is None
+            ]
+            rows = np.array(unlabelled, np.int64)
+            groups = self._groups(text, batch, rows, self._chances_of(text, batch, rows))
+            scores = self.labeller.scores(groups, text.vectors) + CERTAIN
+            repeats = self._repeats(batch, scores.shape[1])
+            is_given, (instance, _, _, role) = np.zeros(repeats.shape), self._gold(batch).T
+            is_given[instance, role] = 1
+            scores -= (repeats * is_given)[rows[:, 0]]
+            # Given spans may overlap, and each still gets its role.
+            apart = np.column_stack([rows[:, 0], np.arange(len(rows)), np.arange(len(rows)) + 1])
+            for row, label, chance in choose(apart, scores, repeats, -1.0):
+                yield self._roles[batch[rows[row, 0]].frame][label], chance
 
     def explain(self, text: Text, instance: Instance) -> pd.DataFrame:
         """What each feature adds to the role of the instance's one span, above the mean role."""
@@ -141,12 +144,20 @@ class ElementModel:
         shown = pd.DataFrame(table).head(len(ROLES) + len(ROLE_SLOTS) * bool(text.vectors.size))
         return shown.sort_values("weight", ascending=False, kind="stable", ignore_index=True)
 
-    def candidates(self, text: Text, instances: Sequence[Instance]) -> np.ndarray:
-        """Rows of (instance, first token, end token), before pruning."""
-        return candidate_spans(text.trees, _targets(instances))
+    def reachable(
+        self, text: Text, instances: Sequence[Instance]
+    ) -> Iterator[tuple[set[Span], set[Span]]]:
+        """For each instance, the characters of its candidate spans, and of those that are kept."""
+        for batch in _batches(text, instances):
+            spans: list[tuple[set[Span], set[Span]]] = [(set(), set()) for _ in batch]
+            stages = candidate_spans(text.trees, _targets(batch)), self.pruned(text, batch)[0]
+            for stage, rows in enumerate(stages):
+                for i, start, end in rows.tolist():
+                    spans[i][stage].add(text.characters(start, end))
+            yield from spans
 
     def pruned(self, text: Text, instances: Sequence[Instance]) -> tuple[np.ndarray, np.ndarray]:
-        """The rows of `candidates` that the pruner keeps, and its probability for each."""
+        """The (instance, first token, end token) that the pruner keeps, and their chances."""
         rows, chances = self._all_chances(text, instances)
         ranked = np.lexsort((-chances, rows[:, 0]))
         rank = np.arange(len(rows)) - np.searchsorted(rows[:, 0], rows[:, 0])
@@ -168,9 +179,8 @@ class ElementModel:
         self, text: Text, instances: Sequence[Instance]
     ) -> tuple[np.ndarray, np.ndarray]:
         groups = self._pruner_groups(text, instances)
-        owner = np.repeat(np.arange(len(instances)), np.diff(groups.first_row))
-        rows = np.column_stack([owner, groups.start, groups.end])
-        return rows, self.pruner.row_probabilities(groups, text.vectors)
+        rows = groups.spans()
+        return rows, marginals(rows, self.pruner.scores(groups, text.vectors))[:, 0]
 
     def _chances_of(
         self, text: Text, instances: Sequence[Instance], wanted: np.ndarray
@@ -179,7 +189,7 @@ class ElementModel:
         return np.append(chances, 0)[_lookup(wanted, rows)]
 
     def _pruner_groups(self, text: Text, instances: Sequence[Instance]) -> Groups:
-        rows = self.candidates(text, instances)
+        rows = candidate_spans(text.trees, _targets(instances))
         atoms = _atoms(text, instances, rows)
         return make_groups(
             rows[:, 0],
@@ -193,7 +203,8 @@ class ElementModel:
 
     def _training_groups(self, text: Text, instances: Sequence[Instance]) -> Groups:
         (kept, chances), gold = self.pruned(text, instances), self._gold(instances)
-        rows = np.unique(np.concatenate([kept, gold[:, :3]]), axis=0)
+        rows = np.concatenate([kept, gold[:, :3]])
+        rows = rows[np.unique(span_codes(*rows.T), return_index=True)[1]]
         at = _lookup(rows, kept)
         groups = self._groups(text, instances, rows, np.append(chances, 0)[at])
         groups.gold[:] = np.append(gold[:, 3], -1)[_lookup(rows, gold[:, :3])]
@@ -223,9 +234,23 @@ class ElementModel:
         ]
         return np.array(rows, np.int64).reshape(-1, 4)
 
-    def _repeats(self, frame: str) -> np.ndarray:
-        kinds = self.inventory.roles[frame].values()
-        return np.array([REPEAT_PENALTY * kind.startswith("Core") for kind, _ in kinds], float)
+    def _repeats(self, instances: Sequence[Instance], width: int) -> np.ndarray:
+        """[instances, width]: what it costs to use each role again."""
+        repeats = np.zeros((len(instances), width))
+        for row, instance in zip(repeats, instances, strict=True):
+            kinds = list(self.inventory.roles[instance.frame].values())[:width]
+            row[: len(kinds)] = [REPEAT_PENALTY * kind.startswith("Core") for kind, _ in kinds]
+        return repeats
+
+
+def _batches(text: Text, instances: Sequence[Instance]) -> Iterator[list[Instance]]:
+    def cost(instance: Instance) -> int:
+        head = instance.target.head
+        tokens = text.trees.high[head] - text.trees.low[head]
+        # A long sentence has more spans, and longer ones.
+        return tokens + tokens**2 // 500
+
+    return batched_by_cost(instances, cost, TOKENS_AT_ONCE)
 
 
 def _targets(instances: Sequence[Instance]) -> np.ndarray:
@@ -241,7 +266,7 @@ def _lookup(wanted: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The place in `rows` of each wanted (instance, start, end), or -1."""
     if not len(rows):
         return np.full(len(wanted), -1)
-    asked, known = ((r[:, 0] << 44) + (r[:, 1] << 12) + r[:, 2] - r[:, 1] for r in (wanted, rows))
+    asked, known = span_codes(*wanted.T), span_codes(*rows.T)
     order = np.argsort(known, kind="stable")
     at = order[np.minimum(np.searchsorted(known, asked, sorter=order), len(rows) - 1)]
     return np.where(known[at] == asked, at, -1)

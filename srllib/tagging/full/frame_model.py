@@ -13,16 +13,9 @@ from srllib.core.archive import Parts
 from srllib.corpus.framenet.frames import Frame
 from srllib.corpus.framenet.inventory import Inventory
 from srllib.tagging.full.atoms import Atoms, Text
-from srllib.tagging.full.schedule import schedule
-from srllib.tagging.full.span_kernels import Groups
-from srllib.tagging.full.span_model import (
-    CERTAIN,
-    SpanModel,
-    Training,
-    key_table,
-    make_groups,
-    table_bits,
-)
+from srllib.tagging.full.spans.groups import Groups, make_groups
+from srllib.tagging.full.spans.model import CERTAIN, SpanModel, Training, key_table, table_bits
+from srllib.tagging.full.spans.schedule import schedule
 from srllib.tagging.full.syntax import string_ids
 from srllib.tagging.full.templates import TARGET_SLOTS, TARGETS
 from srllib.tagging.full.unit_index import UnitIndex, spelling
@@ -119,7 +112,7 @@ class FrameModel:
         """For each sentence, the tokens of its targets. No token is in two."""
         candidates = [self._candidates(text, sentence) for sentence in sentences]
         groups = self._proposals(text, [tokens for own in candidates for tokens in own])
-        chances = (expit(s[0, 0]) for s in self.finder.scores(groups, text.vectors))
+        chances = iter(expit(self.finder.scores(groups, text.vectors)[:, 0]))
         results = []
         for own in candidates:
             chosen: list[tuple[int, ...]] = []
@@ -142,8 +135,8 @@ class FrameModel:
             choices.append(known or self._fallback(text, mention, frames))
             listed.append(bool(known))
         tables = self.chooser.scores(self._choices(text, mentions, choices), text.vectors)
-        for units, is_listed, (scores,) in zip(choices, listed, tables, strict=True):
-            chances = softmax(scores)
+        for units, is_listed, scores in zip(choices, listed, tables, strict=True):
+            chances = softmax(scores[: len(units)])
             frame, lu = self.index.units[units[chances.argmax()]]
             chance = chances[[self.index.units[n][0] == frame for n in units]].sum()
             yield Frame((), frame, lu if is_listed and lu else None, None, min(float(chance), 1))

@@ -101,17 +101,13 @@ class FullTagger(Tagger):
     def reachable(self, sentences: Sequence[FrameSentence]) -> list[tuple[bool, bool]]:
         self._check_fitted()
         text = self.parse(sentences, cache=True)
-        located = [(s, frame) for s, frame in _frames(sentences) if frame.target]
-        instances = [_instance(text, *pair) for pair in located]
-        offered, kept = (
-            {(id(located[i][1]), *text.characters(start, end)) for i, start, end in rows.tolist()}
-            for rows in (
-                self.elements_.candidates(text, instances),
-                self.elements_.pruned(text, instances)[0],
-            )
-        )
-        spans = [(id(f), e.start, e.end) for _, f in _frames(sentences) for e in f.elements or []]
-        return [(span in offered, span in kept) for span in spans]
+        instances = [_instance(text, s, frame) for s, frame in _frames(sentences) if frame.target]
+        stages, result = self.elements_.reachable(text, instances), []
+        for _, frame in _frames(sentences):
+            offered, kept = next(stages) if frame.target else (set(), set())
+            spans = [(element.start, element.end) for element in frame.elements or []]
+            result += [(span in offered, span in kept) for span in spans]
+        return result
 
     def _fit(self, split: Split) -> None:
         exemplars = [] if "exemplars" in self.without else split.exemplars
@@ -191,10 +187,9 @@ class FullTagger(Tagger):
 
     def _label(self, text: Text, located: list[Located]) -> None:
         instances = [_instance(text, *pair) for pair in located]
-        for (_, frame), labels in zip(located, self.elements_.label(text, instances), strict=True):
-            unlabelled = [element for element in frame.elements or [] if element.role is None]
-            for element, label in zip(unlabelled, labels, strict=True):
-                element.role, element.probability = label
+        unlabelled = [e for _, frame in located for e in frame.elements or [] if e.role is None]
+        for element, label in zip(unlabelled, self.elements_.label(text, instances), strict=True):
+            element.role, element.probability = label
 
     def _find_elements(self, text: Text, located: list[Located]) -> None:
         instances = [_instance(text, *pair) for pair in located]
@@ -203,7 +198,7 @@ class FullTagger(Tagger):
         for (_, frame), found in zip(located, results, strict=True):
             frame.elements = [
                 Element(*text.characters(start, end), role, calibrated(chance, self.calibration_))
-                for start, end, role, chance in sorted(found)
+                for start, end, role, chance in found
             ]
 
     def _parts(self) -> Parts:

@@ -1,51 +1,19 @@
-"""The loops of `SpanModel`. They share this file so that numba's cache notices any change.
+"""Training's loop, compiled. Tagging never imports it, and so never waits for the compiler.
 
-A *group* is one decision: its rows are candidate spans, each of which takes one of the group's
-labels or none, and no two labelled rows overlap. A label's score is the sum of its *keys'* scores,
-so labels that have a key in common share weights:
-
-    score(row, key) = Σ_feature hashed[(feature + key) mod size] + dense[key] · vectors(row)
-    P(labelling) ∝ exp Σ_labelled rows (offset(row) + Σ_keys of its label score(row, key))
+The kernels share this file so that numba's cache notices any change.
 """
 
-from typing import NamedTuple
-
-import numba
 import numpy as np
 
-kernel = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+from srllib.core.jit import jit
+from srllib.tagging.full.spans.groups import Groups, Weights
 
-
-class Groups(NamedTuple):
-    """Group g has the rows from `first_row[g]`, sorted by start, and labels from `first_label[g]`.
-
-    `features` [rows, templates] holds hashes, with 0 for none. `slots` [rows, slots] holds rows
-    of the vectors, with -1 for none. `gold` is the place of a row's label in its group, or -1.
-    """
-
-    first_row: np.ndarray
-    first_label: np.ndarray
-    labels: np.ndarray
-    start: np.ndarray
-    end: np.ndarray
-    features: np.ndarray
-    slots: np.ndarray
-    offset: np.ndarray
-    gold: np.ndarray
-
-
-class Weights(NamedTuple):
-    """`keys` [labels, most keys] is padded with -1. Key k owns `dense[first_dense[k]:]`."""
-
-    keys: np.ndarray
-    first_dense: np.ndarray
-    hashed: np.ndarray
-    dense: np.ndarray
+kernel = jit(fastmath={"reassoc", "contract"}, error_model="numpy")
 
 
 @kernel
 def marginals(start: np.ndarray, end: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """P(row has label), summed over all labellings without overlap. Rows are sorted by start."""
+    """`labellings.marginals` for one group."""
     rows = len(scores)
     result, mass = np.zeros(scores.shape), np.full(rows, -np.inf)
     if not scores.size:
@@ -80,52 +48,6 @@ def marginals(start: np.ndarray, end: np.ndarray, scores: np.ndarray) -> np.ndar
 
 
 @kernel
-def score(groups: Groups, vectors: np.ndarray, weights: Weights) -> np.ndarray:
-    """Each group's [rows, labels] scores, end to end."""
-    sizes = np.diff(groups.first_row) * np.diff(groups.first_label)
-    result, position = np.empty(sizes.sum()), 0
-    for g in range(len(sizes)):
-        scores = _forward(groups, vectors, weights, g, _features(groups, g))[0]
-        result[position : position + sizes[g]] = scores.ravel()
-        position += sizes[g]
-    return result
-
-
-@kernel
-def row_probabilities(groups: Groups, vectors: np.ndarray, weights: Weights) -> np.ndarray:
-    """The probability that each row has any label."""
-    result = np.empty(len(groups.start))
-    for g in range(len(groups.first_row) - 1):
-        low, high = groups.first_row[g], groups.first_row[g + 1]
-        scores = _forward(groups, vectors, weights, g, _features(groups, g))[0]
-        chances = marginals(groups.start[low:high], groups.end[low:high], scores)
-        result[low:high] = chances.sum(axis=1)
-    return result
-
-
-@kernel
-def choose(
-    start: np.ndarray, end: np.ndarray, scores: np.ndarray, repeat: np.ndarray, least: float
-) -> list[tuple[int, int, float]]:
-    """(row, label, probability), surest first, each given the choices before it.
-
-    A chosen label's score then falls by its `repeat`. Choosing stops below probability `least`.
-    """
-    scores, chosen = scores.copy(), []
-    while scores.size:
-        chances = marginals(start, end, scores)
-        row, label = divmod(chances.argmax(), scores.shape[1])
-        if chances[row, label] <= least:
-            break
-        chosen.append((row, label, chances[row, label]))
-        scores[:, label] -= repeat[label]
-        for other in range(len(scores)):
-            if start[other] < end[row] and start[row] < end[other]:
-                scores[other] = -np.inf
-    return chosen
-
-
-@kernel
 def descend(
     groups: Groups,
     vectors: np.ndarray,
@@ -144,7 +66,7 @@ def descend(
     mask = np.uint32(len(weights.hashed) - 1)
     for g, salt in zip(order, salts):  # noqa: B905 (numba's zip has no strict)
         low, high = groups.first_row[g], groups.first_row[g + 1]
-        features = _features(groups, g)
+        features = groups.features[low:high].copy()
         features *= ((features * salt) & 0xFFFFFFFF) >= rates[3] * 2**32
         scores, keys, places, inputs = _forward(groups, vectors, weights, g, features)
         errors = marginals(groups.start[low:high], groups.end[low:high], scores)
@@ -171,11 +93,6 @@ def descend(
                 given = inputs[row]
                 for i in range(len(own)):
                     own[i] -= step * given[i]
-
-
-@kernel
-def _features(groups: Groups, g: int) -> np.ndarray:
-    return groups.features[groups.first_row[g] : groups.first_row[g + 1]].copy()
 
 
 @kernel

@@ -3,10 +3,14 @@ import itertools
 import numpy as np
 import pytest
 
-from srllib.tagging.full import span_kernels
-from srllib.tagging.full.span_model import SpanModel, make_groups
+from srllib.tagging.full.spans import kernels
+from srllib.tagging.full.spans.groups import make_groups
+from srllib.tagging.full.spans.labellings import choose, marginals
+from srllib.tagging.full.spans.model import SpanModel
+from srllib.tagging.full.spans.packing import packed, unpacked
 
 START, END = np.array([[2, 2, 3, 4, 6], [3, 5, 5, 7, 7]], np.int32)
+SPANS = np.column_stack([0 * START, START, END])
 KEYS = np.array([[0, 2], [1, 2], [3, -1]])
 
 
@@ -23,7 +27,9 @@ def example():
     rng = np.random.default_rng(0)
     features, slots = rng.integers(1, 2**32, (5, 3)), rng.integers(-1, 4, (5, 2))
     gold = np.array([1, -1, 2, -1, -1])
-    groups = make_groups(np.zeros(5), [[0, 1, 2]], features, slots, spans=(START, END), gold=gold)
+    groups = make_groups(
+        np.zeros(5, int), [[0, 1, 2]], features, slots, spans=(START, END), gold=gold
+    )
     model = SpanModel(KEYS, np.array([4, 2, 4, 0]), 6)
     for array in model.weights[2:]:
         array[:] = rng.normal(0, 0.3, len(array))
@@ -36,14 +42,19 @@ def test_marginals_equal_enumeration():
     for labels, weight in labellings(scores):
         wanted[range(5), labels] += weight
         total += weight
-    np.testing.assert_allclose(span_kernels.marginals(START, END, scores), wanted[:, :2] / total)
+    wanted = wanted[:, :2] / total
+    np.testing.assert_allclose(kernels.marginals(START, END, scores), wanted)
+    # Groups 0 and 2 share their tokens and a padded table, and group 1 is empty.
+    spans = np.vstack([SPANS, SPANS + np.array([2, 0, 0])])
+    padded = np.pad(np.vstack([scores, scores]), [(0, 0), (0, 1)], constant_values=-np.inf)
+    np.testing.assert_allclose(marginals(spans, padded)[:, :2], np.vstack([wanted, wanted]))
 
 
 def test_a_step_follows_the_numerical_gradient(example):
     model, groups, vectors = example
 
     def loss():
-        weights = dict(labellings(model.scores(groups, vectors)[0]))
+        weights = dict(labellings(model.scores(groups, vectors)))
         return np.log(sum(weights.values()) / weights[tuple(groups.gold)])
 
     slopes = []
@@ -57,19 +68,39 @@ def test_a_step_follows_the_numerical_gradient(example):
     # Huge sums of squares turn AdaGrad into plain descent.
     squares = model.weights._replace(hashed=np.full(64, 1e12, "f"), dense=np.full(5, 1e12, "f"))
     steps = np.array([0]), np.array([1]), (1e6, 1e6, 0.0, 0.0)
-    span_kernels.descend(groups, vectors, model.weights, squares, *steps)
+    kernels.descend(groups, vectors, model.weights, squares, *steps)
     np.testing.assert_allclose(before - np.concatenate(model.weights[2:]), slopes, atol=1e-3)
 
 
 def test_contributions_add_up_to_the_score(example):
     model, groups, vectors = example
     sums = [model.contributions(groups, vectors, label).sum() for label in range(3)]
-    np.testing.assert_allclose(sums, model.scores(groups, vectors)[0][0], atol=1e-5)
+    np.testing.assert_allclose(sums, model.scores(groups, vectors)[0], atol=1e-5)
 
 
 @pytest.mark.parametrize(("penalty", "labels"), [(0.0, [0, 0]), (2.0, [0, 1])])
 def test_choices_never_overlap_and_shun_repeats(penalty, labels):
     scores = np.full((5, 2), -9.0)
     scores[0], scores[1], scores[4] = [9, 0], [4, 0], [3, 2.5]
-    chosen = span_kernels.choose(START, END, scores, np.array([penalty, 0.0]), 0.3)
+    chosen = choose(SPANS, scores, np.array([[penalty, 0.0]]), 0.3)
     assert [(row, label) for row, label, _ in chosen] == list(zip([0, 4], labels, strict=True))
+
+
+@pytest.mark.parametrize("values", [[], [0] * 9, [0, 1, -1, 127, -128, 128, 0, 32767, -32767]])
+def test_packing_loses_nothing(values):
+    assert unpacked(packed(np.array(values, np.int16))).tolist() == values
+
+
+def test_packing_comes_near_the_entropy():
+    values = np.rint(np.random.default_rng(0).laplace(0, 0.3, 500_000)).astype(np.int16)
+    shares = np.unique(values, return_counts=True)[1] / len(values)
+    assert 8 * len(packed(values)) < 1.1 * len(values) * -(shares @ np.log2(shares))
+
+
+def test_a_rounded_model_scores_nearly_the_same_and_is_restored_exactly(example):
+    model, groups, vectors = example
+    exact = model.scores(groups, vectors)
+    model.round([0.01, 0.002], 0.5)
+    rounded = model.scores(groups, vectors)
+    assert 0 < np.abs(rounded - exact).max() < 0.04
+    assert (SpanModel.restore(model.parts("m"), "m").scores(groups, vectors) == rounded).all()

@@ -1,0 +1,186 @@
+"""A log-linear model of labelled spans, with hashed features, for data too large for L-BFGS."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from srllib.core.archive import Parts
+from srllib.core.parallel import cores, progress
+from srllib.tagging.full.spans.groups import Groups, Weights
+from srllib.tagging.full.spans.packing import packed, unpacked
+
+# An offset that leaves a row no real chance of having no label.
+CERTAIN = 40.0
+_STEPS_AT_ONCE = 2000  # Python sees an interrupt between calls
+_LOOKUPS_AT_ONCE = 200_000
+
+
+class Training(NamedTuple):
+    """The model is the mean of `runs` runs of AdaGrad, each on its own shuffle of the data.
+
+    `damping` starts each sum of squared gradients, and so shrinks rare features' weights.
+    Each step hides the share `dropout` of the hashed features.
+    """
+
+    rate: float = 0.1
+    dense_rate: float = 1e-5
+    damping: float = 1.0
+    least_gradient: float = 0.005
+    dropout: float = 0.0
+    runs: int = 2
+
+
+class SpanModel:
+    """The model that `groups` describes. Key k reads the first `widths[k]` dense inputs.
+
+    The hashed and the dense weights count in units of `steps`, which `round` makes coarse.
+    """
+
+    def __init__(self, keys: np.ndarray, widths: np.ndarray, bits: int) -> None:
+        first_dense = np.append(0, np.cumsum(widths)).astype(np.int64)
+        arrays = np.zeros(2**bits, np.float32), np.zeros(first_dense[-1], np.float32)
+        self.weights = Weights(keys.astype(np.int64), first_dense, *arrays)
+        self.steps = [1.0, 1.0]
+
+    def fit(
+        self,
+        groups: Groups,
+        vectors: np.ndarray,
+        passes: Callable[[np.random.Generator], np.ndarray],
+        training: Training,
+        seed: int = 0,
+        jobs: int | None = None,
+        label: str = "",
+    ) -> "SpanModel":
+        """`passes` draws the whole sequence of groups that one run steps through."""
+        from srllib.tagging.full.spans.kernels import descend  # numba is slow to import
+
+        randoms = np.random.default_rng(seed).spawn(training.runs)
+        orders, blank = list(map(passes, randoms)), self.weights
+        rates = training.rate, training.dense_rate, training.least_gradient, training.dropout
+        runs = [blank._replace(hashed=blank.hashed * 0, dense=blank.dense * 0) for _ in orders]
+        damping = np.float32(training.damping)
+        shapes = {"hashed": len(blank.hashed), "dense": len(blank.first_dense)}
+        squares = [
+            blank._replace(**{name: np.full(size, damping) for name, size in shapes.items()})
+            for _ in orders
+        ]
+
+        def step(run: int, first: int) -> None:
+            order = orders[run][first : first + _STEPS_AT_ONCE]
+            salts = randoms[run].integers(2**30, size=len(order)) * 2 + 1
+            descend(groups, vectors, runs[run], squares[run], order, salts, rates)
+
+        with ThreadPoolExecutor(cores(jobs)) as pool:
+            for first in progress(range(0, max(map(len, orders)), _STEPS_AT_ONCE), label):
+                list(pool.map(step, range(len(runs)), [first] * len(runs)))
+        hashed, dense = (np.mean([run[i] for run in runs], axis=0) for i in (2, 3))
+        # Rounded as they will be saved, so that a loaded model predicts exactly the same.
+        means = hashed * (1 - training.dropout), dense
+        rounded = (mean.astype(np.float16).astype(np.float32) for mean in means)
+        self.weights = Weights(*blank[:2], *rounded)
+        return self
+
+    def scores(self, groups: Groups, vectors: np.ndarray) -> np.ndarray:
+        """[rows, most labels of a group], with -inf where a row's group has fewer."""
+        rows_of = defaultdict(list)
+        labels, first_label = groups.labels.tolist(), pairwise(groups.first_label.tolist())
+        for rows, (low, high) in zip(pairwise(groups.first_row.tolist()), first_label, strict=True):
+            rows_of[tuple(labels[low:high])].extend(range(*rows))
+        scores = np.full((len(groups.start), max([1, *map(len, rows_of)])), -np.inf)
+        for choice, all_rows in rows_of.items():
+            table = self.weights.keys[list(choice)]
+            keys = np.unique(table[table >= 0])
+            has_key = (table[:, :, None] == keys).sum(axis=1)
+            step = 1 + _LOOKUPS_AT_ONCE // (1 + len(keys) * groups.features.shape[1])
+            for first in range(0, len(all_rows), step):
+                some = all_rows[first : first + step]
+                hashed = self._hashed(groups.features[some], keys) @ has_key.T
+                dense = self._dense(_inputs(vectors, groups.slots[some]), keys) @ has_key.T
+                scores[some, : len(choice)] = hashed * self.steps[0] + dense * self.steps[1]
+        return scores + groups.offset[:, None]
+
+    def contributions(self, groups: Groups, vectors: np.ndarray, label: int) -> np.ndarray:
+        """What each feature, and then each slot, adds to a label's score in the first row."""
+        keys, slots = self.weights.keys[label], groups.slots[0]
+        one_slot_each = np.where(np.eye(len(slots)), slots, -1)
+        hashed = self._hashed(groups.features[0][:, None], keys[keys >= 0])
+        dense = self._dense(_inputs(vectors, one_slot_each), keys[keys >= 0])
+        return np.append(hashed.sum(axis=1) * self.steps[0], dense.sum(axis=1) * self.steps[1])
+
+    def round(self, steps: Sequence[float], least: float) -> None:
+        """Put the weights on grids, to be saved small. Those under `least` steps become 0."""
+        grids = []
+        for weights, old, new in zip(self.weights[2:], self.steps, steps, strict=True):
+            counts = weights * np.float32(old / new)
+            grids.append((np.rint(counts) * (np.abs(counts) >= least)).astype(np.int16))
+        self.weights, self.steps = Weights(*self.weights[:2], *grids), list(steps)
+
+    def parts(self, name: str) -> Parts:
+        parts: Parts = self.weights._asdict()
+        if self.weights.hashed.dtype == np.int16:
+            parts |= {part: packed(parts[part]) for part in ("hashed", "dense")}
+            parts["steps"] = self.steps
+        else:
+            parts |= {part: parts[part].astype(np.float16) for part in ("hashed", "dense")}
+        return {f"{name}/{part}": value for part, value in parts.items()}
+
+    @classmethod
+    def restore(cls, parts: Parts, name: str) -> "SpanModel":
+        keys, first_dense, hashed, dense = (parts[f"{name}/{part}"] for part in Weights._fields)
+        model = cls(keys, np.zeros(0), 0)
+        if steps := parts.get(f"{name}/steps"):
+            model.steps, hashed, dense = steps, unpacked(hashed), unpacked(dense)
+        else:
+            hashed, dense = hashed.astype(np.float32), dense.astype(np.float32)
+        sound = keys.max() < len(first_dense) - 1 and (np.diff(first_dense) >= 0).all()
+        if not sound or len(dense) != first_dense[-1] or len(hashed).bit_count() != 1:
+            raise ValueError("its tables do not fit each other")
+        model.weights = Weights(model.weights.keys, first_dense, hashed, dense)
+        return model
+
+    # Weights and vectors have so few digits that float64 adds them exactly. So a score depends
+    # neither on the rest of its batch nor on the processor.
+
+    def _hashed(self, features: np.ndarray, keys: np.ndarray) -> np.ndarray:
+        """[rows, keys]"""
+        places = features[:, :, None] + keys
+        places &= len(self.weights.hashed) - 1
+        is_present = (features > 0).astype(float)
+        return (is_present[:, None, :] @ self.weights.hashed.take(places).astype(float))[:, 0]
+
+    def _dense(self, inputs: np.ndarray, keys: np.ndarray) -> np.ndarray:
+        """[rows, keys]"""
+        first = self.weights.first_dense[keys]
+        widths = self.weights.first_dense[keys + 1] - first
+        result = np.zeros((len(inputs), len(keys)))
+        for width in set(widths.tolist()) - {0}:
+            matrix = sliding_window_view(self.weights.dense, width)[first[widths == width]]
+            result[:, widths == width] = inputs[:, :width] @ matrix.astype(float).T
+        return result
+
+
+def _inputs(vectors: np.ndarray, slots: np.ndarray) -> np.ndarray:
+    """The vectors of each row's slots, side by side."""
+    chosen = vectors[slots]
+    chosen[slots < 0] = 0
+    return chosen.reshape(len(slots), -1).astype(float)
+
+
+def key_table(labels: Sequence[Sequence[object]], order: Sequence[object]) -> np.ndarray:
+    """Each label's keys as their places in `order`, padded with -1."""
+    number = {key: i for i, key in enumerate(order)}
+    table = np.full((len(labels), max(map(len, labels))), -1)
+    for row, keys in zip(table, labels, strict=True):
+        row[: len(keys)] = [number[key] for key in keys]
+    return table
+
+
+def table_bits(groups: int, most: int) -> int:
+    """The size of a hash table, in bits, that suits this many training groups."""
+    return min(most, (groups * 256).bit_length())
