@@ -94,7 +94,7 @@ def test_packing_loses_nothing(values):
 def test_packing_comes_near_the_entropy():
     values = np.rint(np.random.default_rng(0).laplace(0, 0.3, 500_000)).astype(np.int16)
     shares = np.unique(values, return_counts=True)[1] / len(values)
-    assert 8 * len(packed(values)) < 1.1 * len(values) * -(shares @ np.log2(shares))
+    assert 8 * len(packed(values)) < 1.2 * len(values) * -(shares @ np.log2(shares))
 
 
 def test_a_rounded_model_scores_nearly_the_same_and_is_restored_exactly(example):

@@ -1,27 +1,36 @@
-"""Frames as JSON Lines, a sentence a line, and as Senseval's answer lines."""
+"""Files of frames: our JSON Lines, a sentence a line, annotators' formats, and Senseval's lines."""
 
 import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from srllib.core import limits
 from srllib.core.errors import Skipped, SrllibError, check_choice, log
 from srllib.core.files import StrPath, read_lines, write_text
+from srllib.core.tables import _plain
+from srllib.corpus.framenet.formats import Builders, Lines, fulltext, sesame, webanno
 from srllib.corpus.framenet.frames import Element, Frame, FrameSentence, Span
 from srllib.corpus.framenet.inventory import Inventory
 from srllib.corpus.framenet.sentence_list import SentenceList
 from srllib.corpus.framenet.tokens import align_leaves
 from srllib.corpus.trees import parse_tree
 
+_FRAME_FILE = re.compile(r"[^.].*\.(jsonl|ndjson|json|xml|conll|tsv)(\.gz)?", re.IGNORECASE)
 _TYPE_NAMES = {str: "a string", list: "a list", dict: "an object", float: "a number"}
 _TOKEN = re.compile(r"\w+|\S")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_frames(path: StrPath, *, encoding: str = "utf-8", skip_bad: bool = False) -> SentenceList:
-    """The sentences of a JSON Lines file. With `skip_bad`, bad lines are counted and left out."""
+    """The sentences of a file or a folder. With `skip_bad`, bad ones are counted and left out.
+
+    A file holds JSON Lines, FrameNet's full-text XML, open-SESAME's columns or WebAnno TSV 3.
+    """
     return SentenceList(stream_frames(path, encoding, skip_bad))
 
 
@@ -41,45 +50,64 @@ def stream_frames(
     skip_bad: bool,
     check: Callable[[FrameSentence], None] = lambda sentence: None,
 ) -> Iterator[FrameSentence]:
-    """Each sound sentence of a file. `check` may refuse more."""
-    skipped, count = Skipped(skip_bad), 0
-    for number, line in read_lines(path, encoding):
-        try:
-            if not line.strip():
-                continue
-            sentence = _sentence(_parsed(line))
-            check(sentence)
-        except SrllibError as error:
-            skipped.add(error.at(path, number))
-        else:
-            count += 1
-            yield sentence
+    """Each sound sentence of a file, or of the files in a folder. `check` may refuse more."""
+    files: list[StrPath] = [path]
+    if Path(path).is_dir():
+        files = [file for file in sorted(Path(path).iterdir()) if _FRAME_FILE.fullmatch(file.name)]
+    if not files:
+        advice = "Its files' names must end in .jsonl, .xml, .conll or .tsv."
+        raise SrllibError("the folder has no file of frames", file=path, advice=advice)
+    for file in files:
+        yield from (sentence for _, sentence in numbered_frames(file, encoding, skip_bad, check))
+
+
+def numbered_frames(
+    path: StrPath, encoding: str, skip_bad: bool, check: Callable[[FrameSentence], None]
+) -> Iterator[tuple[int, FrameSentence]]:
+    """Each sound sentence of a file, with its place from 0. The bad ones keep their places."""
+    skipped, is_empty = Skipped(skip_bad), True
+    try:
+        for ordinal, (line, build) in enumerate(_builders(read_lines(path, encoding))):
+            try:
+                check(sentence := build())
+            except SrllibError as error:
+                skipped.add(error.at(path, line))
+            else:
+                is_empty = False
+                yield ordinal, sentence
+    except SrllibError as error:
+        raise error.at(path) from None
     for note in skipped.report():
         log.warning(note)
-    if not count:
+    if is_empty:
         advice = 'Give a sentence a line, such as {"text": "She left."}'
         raise SrllibError("the file has no sentence", file=path, advice=advice)
 
 
 def json_line(sentence: FrameSentence) -> str:
-    def given(extra: dict[str, Any], **known: Any) -> dict[str, Any]:
-        known = {key: value for key, value in known.items() if value is not None}
-        return known | {key: value for key, value in extra.items() if key not in known}
+    frames = sentence.frames and [frame_json(frame, sentence.text) for frame in sentence.frames]
+    content = _given(sentence.extra, text=sentence.text, tree=sentence.tree, frames=frames)
+    line = json.dumps(content, ensure_ascii=False, default=_plain)
+    # Some readers of JSON Lines take these characters for the end of a line.
+    return re.sub("[\x85\u2028\u2029\ud800-\udfff]", lambda m: f"\\u{ord(m[0]):04x}", line) + "\n"
+
+
+def frame_json(frame: Frame, text: str, shift: int = 0) -> dict[str, Any]:
+    """A frame as a JSON object, for a sentence that starts at `shift` in `text`."""
 
     def element(e: Element) -> dict[str, Any]:
-        text, chance = sentence.text[e.start : e.end], e.probability
-        return given(e.extra, role=e.role, start=e.start, end=e.end, text=text, probability=chance)
+        start, end = e.start + shift, e.end + shift
+        place = {"start": start, "end": end, "text": text[start:end]}
+        return _given(e.extra, role=e.role, **place, probability=e.probability)
 
-    def frame(f: Frame) -> dict[str, Any]:
-        elements = None if f.elements is None else list(map(element, f.elements))
-        known = {"frame": f.name, "lu": f.lu, "target": f.target, "probability": f.probability}
-        return given(f.extra, **known, elements=elements)
-
-    frames = None if sentence.frames is None else list(map(frame, sentence.frames))
-    content = given(sentence.extra, text=sentence.text, tree=sentence.tree, frames=frames)
-    # Some readers of JSON Lines take these characters for the end of a line.
-    line = json.dumps(content, ensure_ascii=False)
-    return re.sub("[\x85\u2028\u2029\ud800-\udfff]", lambda m: f"\\u{ord(m[0]):04x}", line) + "\n"
+    return _given(
+        frame.extra,
+        frame=frame.name,
+        lu=frame.lu,
+        target=[[start + shift, end + shift] for start, end in frame.target],
+        probability=frame.probability,
+        elements=frame.elements and list(map(element, frame.elements)),
+    )
 
 
 def senseval_lines(sentence: FrameSentence, number: int) -> Iterator[str]:
@@ -132,18 +160,42 @@ def check_text(text: str) -> None:
         raise SrllibError("half of a surrogate pair", value=broken[0], advice=advice)
 
 
-def _parsed(line: str) -> Any:
+def _given(extra: dict[str, Any], **known: Any) -> dict[str, Any]:
+    known = {key: value for key, value in known.items() if value is not None}
+    return known | {key: value for key, value in extra.items() if key not in known}
+
+
+def _builders(lines: Lines) -> Builders:
+    """The sentences, in the format that the first line shows."""
+    number, first = next(((n, line) for n, line in lines if line.strip()), (0, ""))
+    lines = chain([(number, first)], lines)
+    if first.lstrip().startswith("<"):
+        others = fulltext.read(lines)
+    elif first.startswith(webanno.HEADER):
+        others = webanno.read(lines)
+    elif sesame.is_row(first):
+        others = sesame.read(lines)
+    else:
+        return ((n, partial(_from_line, line)) for n, line in lines if line.strip())
+    return ((n, partial(_checked, build)) for n, build in others)
+
+
+def _checked(build: Callable[[], FrameSentence]) -> FrameSentence:
+    """Another format's sentence, held to the rules of our own."""
+    return _from_line(json_line(build()))
+
+
+def _from_line(line: str) -> FrameSentence:
     try:
-        return json.loads(line)
+        content = json.loads(line)
     except (ValueError, RecursionError) as error:
         cause = "too large"
         if isinstance(error, json.JSONDecodeError):
             cause = f"{error.msg} at column {error.colno}"
         advice = "Give one whole JSON object on each line, with no array around them."
+        if not line.lstrip().startswith(("{", "[")):
+            advice += " FrameNet's XML, open-SESAME's columns and WebAnno TSV 3 are read too."
         raise SrllibError(f"broken JSON ({cause})", value=line, advice=advice) from None
-
-
-def _sentence(content: Any) -> FrameSentence:
     rest = dict(_typed("each line", content, dict))
     text, tree = _take(rest, "text", str, needed=True), _take(rest, "tree", str)
     check_text(text)
@@ -197,7 +249,7 @@ def _span(start: Any, end: Any, text: str) -> Span:
 
 def _name(content: dict[str, Any], key: str) -> str | None:
     name = _take(content, key, str)
-    if name is not None and not (name and name.isprintable()):
+    if name is not None and not (name.strip() and name.strip().isprintable()):
         raise SrllibError(f'"{key}" is no name', value=name, advice="Name it, or leave it out.")
     return name
 
@@ -205,6 +257,8 @@ def _name(content: dict[str, Any], key: str) -> str | None:
 def _take(content: dict[str, Any], key: str, kind: type, needed: bool = False) -> Any:
     """Remove a key and return its value. null is the same as no key."""
     if content.get(key) is None:
+        if needed and key in content:
+            raise SrllibError(f'"{key}" is null', advice=f"Give it {_TYPE_NAMES[kind]}.")
         if needed:
             advice = f"The keys here are: {', '.join(content)[:200] or 'none'}."
             raise SrllibError("a key is missing", value=key, advice=advice)

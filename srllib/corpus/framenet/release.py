@@ -13,10 +13,10 @@ import pandas as pd
 
 from srllib.core.errors import SrllibError, as_list, check_choice
 from srllib.core.files import StrPath
-from srllib.corpus.framenet.frames import Element, Frame, FrameSentence
+from srllib.corpus.framenet.frames import FrameSentence, sentence_from_sets
 from srllib.corpus.framenet.inventory import Inventory
 from srllib.corpus.framenet.sentence_list import SentenceList
-from srllib.corpus.framenet.xml_tables import TARGET, read_tables
+from srllib.corpus.framenet.xml_tables import read_tables
 from srllib.corpus.sources import nltk_package
 
 SPLITS = ("senseval", "fulltext")
@@ -128,25 +128,14 @@ class FrameNet:
         sentences, sets, spans = self._lists
         first_set = np.cumsum([0, *sentences["sets"]]).tolist()
         first_span = np.cumsum([0, *sets["spans"]]).tolist()
-        columns = spans["start"], spans["end"], spans["role"]
+        labels = list(zip(spans["role"], spans["start"], spans["end"], strict=True))
 
         def sentence_at(row: int) -> FrameSentence:
-            frames, unannotated = [], []
-            for i in range(first_set[row], first_set[row + 1]):
-                if sets["frame"][i] not in inventory.roles:
-                    continue
-                own = sorted(
-                    zip(*(c[first_span[i] : first_span[i + 1]] for c in columns), strict=True)
-                )
-                target = tuple((start, end) for start, end, role in own if role == TARGET)
-                if sets["annotated"][i]:
-                    elements = [Element(*label) for label in own if label[2] != TARGET]
-                    frames.append(Frame(target, sets["frame"][i], sets["lu"][i], elements))
-                else:
-                    unannotated.append(list(map(list, target)))
-            extra = {"id": sentences["id"][row]}
-            if unannotated:
-                extra["unannotated"] = unannotated
-            return FrameSentence(sentences["text"][row], frames, extra=extra)
+            wanted = [
+                (frame, sets["lu"][i], sets["annotated"][i], labels[slice(*first_span[i : i + 2])])
+                for i in range(first_set[row], first_set[row + 1])
+                if (frame := sets["frame"][i]) in inventory.roles
+            ]
+            return sentence_from_sets(sentences["text"][row], sentences["id"][row], wanted)
 
         return [sentence for sentence in map(sentence_at, rows.tolist()) if sentence.frames]

@@ -1,5 +1,6 @@
 """FrameNet's XML files (releases 1.5 and 1.7) as flat tables."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from lxml import etree
 from srllib.core.cache import cached, content_checksum
 from srllib.core.errors import SrllibError
 from srllib.core.parallel import run_tasks
+from srllib.corpus.framenet.frames import TARGET, AnnotationSet
 
 NS = "{http://framenet.icsi.berkeley.edu}"
 
@@ -22,7 +24,6 @@ COLUMNS = {
     "sets": ["frame", "lu", "annotated", "spans"],
     "spans": ["role", "start", "end"],
 }
-TARGET = ""
 
 Rows = dict[str, list[tuple[Any, ...]]]
 
@@ -47,14 +48,31 @@ def read_tables(folder: Path, jobs: int | None) -> tuple[dict[str, pd.DataFrame]
     return cached("framenet", [digest, [file.name for file in files]], build), digest
 
 
+def parse_xml(content: bytes, encoding: str | None = None) -> Any:
+    parser = etree.XMLParser(
+        encoding=encoding, resolve_entities=False, remove_blank_text=True, collect_ids=False
+    )
+    root = etree.fromstring(content, parser)
+    if root.getroottree().docinfo.doctype:
+        raise ValueError("it has a DOCTYPE, and entities are never expanded")
+    return root
+
+
+def annotation_sets(sentence: Any, root: Any) -> Iterator[AnnotationSet]:
+    for annotation in sentence.iterchildren("{*}annotationSet"):
+        spans = _read_spans(annotation)
+        is_annotated = annotation.get("status") != "UNANN"
+        # Each sentence also has an UNANN set for its part-of-speech tags, with no target.
+        if is_annotated or spans:
+            frame = annotation.get("frameName") or root.get("frame")
+            yield frame, annotation.get("luName") or root.get("name"), is_annotated, spans
+
+
 def _read_files(files: list[Path]) -> Rows:
     rows: Rows = {name: [] for name in COLUMNS}
-    parser = etree.XMLParser(resolve_entities=False, remove_blank_text=True, collect_ids=False)
     for file in files:
         try:
-            root = etree.fromstring(file.read_bytes(), parser)
-            if root.getroottree().docinfo.doctype:
-                raise ValueError("it has a DOCTYPE, and entities are never expanded")
+            root = parse_xml(file.read_bytes())
             if root.tag == NS + "frame":
                 _read_frame(root, rows)
             elif root.tag == NS + "frameRelations":
@@ -92,25 +110,19 @@ def _read_relations(root: Any, rows: Rows) -> None:
 def _read_sentences(root: Any, document: str, rows: Rows) -> None:
     for sentence in root.iter(NS + "sentence"):
         text = sentence.findtext(NS + "text") or ""
-        before = len(rows["sets"])
-        for annotation in sentence.iterchildren(NS + "annotationSet"):
-            spans = _read_spans(annotation)
-            annotated = annotation.get("status") != "UNANN"
-            # Each sentence also has an UNANN set for its part-of-speech tags, with no target.
-            if annotated or spans:
-                frame = annotation.get("frameName") or root.get("frame")
-                lu = annotation.get("luName") or root.get("name")
-                rows["sets"].append((frame, lu, annotated, len(spans)))
-                rows["spans"] += spans
-        rows["sentences"].append((document, sentence.get("ID"), text, len(rows["sets"]) - before))
+        sets = list(annotation_sets(sentence, root))
+        for *names, spans in sets:
+            rows["sets"].append((*names, len(spans)))
+            rows["spans"] += spans
+        rows["sentences"].append((document, sentence.get("ID"), text, len(sets)))
 
 
 def _read_spans(annotation: Any) -> list[tuple[str, int, int]]:
     spans = []
-    for layer in annotation.iterchildren(NS + "layer"):
+    for layer in annotation.iterchildren("{*}layer"):
         name = layer.get("name")
         if name == "Target" or (name == "FE" and layer.get("rank", "1") == "1"):
-            for label in layer.iterchildren(NS + "label"):
+            for label in layer.iterchildren("{*}label"):
                 start, end = label.get("start"), label.get("end")
                 # A null instantiation has no offsets. The XML's ends are inclusive.
                 if start is not None and end is not None:

@@ -9,7 +9,7 @@ from typing import Any
 from srllib.core.errors import require
 from srllib.corpus.framenet.frames import Span
 from srllib.corpus.text.passage import Passage
-from srllib.corpus.text.spacy_parser import _ONE_AT_A_TIME, pipeline, words_only
+from srllib.corpus.text.spacy_parser import borrowed_pipeline, words_only
 
 # A longer paragraph is cut at a full stop, so that memory doesn't grow with the input.
 WINDOW = 20_000
@@ -59,10 +59,10 @@ def split_sentences(passages: Sequence[Passage], pipeline_name: str) -> list[Pas
     """The sentences of these passages, by the pipeline's sentence recogniser and punctuation."""
     if all(passage.is_sentence for passage in passages):
         return list(passages)
-    nlp, sentences = pipeline(pipeline_name), []
-    has_recogniser = "senter" in nlp.component_names
-    recogniser = nlp.get_pipe("senter") if has_recogniser else nlp.create_pipe("sentencizer")
-    with _ONE_AT_A_TIME, nlp.memory_zone():  # or spaCy keeps every word that it has met
+    sentences = []
+    with borrowed_pipeline(pipeline_name) as nlp:
+        has_recogniser = "senter" in nlp.component_names
+        recogniser = nlp.get_pipe("senter") if has_recogniser else nlp.create_pipe("sentencizer")
         tokenised = [_tokenised(passage, nlp) for passage in passages if not passage.is_sentence]
         docs = recogniser.pipe(doc for doc, _ in tokenised)
         recognised = zip(docs, (spans for _, spans in tokenised), strict=True)

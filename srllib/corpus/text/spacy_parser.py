@@ -5,7 +5,8 @@ import json
 import re
 import threading
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -53,6 +54,14 @@ def pipeline(name: str) -> Any:
     return spacy.load(name, exclude=["ner"])
 
 
+@contextmanager
+def borrowed_pipeline(name: str) -> Iterator[Any]:
+    """The pipeline, on one core. It forgets the words that it meets, so keep no Doc after."""
+    nlp = pipeline(name)
+    with _ONE_AT_A_TIME, _thread_pools().limit(limits=1), nlp.memory_zone():
+        yield nlp
+
+
 def plain_spelling(word: str) -> str:
     """A word as the models know it: with no ligature, loose accent or unseen character."""
     if word.isascii() or not any(map(str.isalpha, word)):
@@ -78,7 +87,7 @@ def parse_batch(
 
     `tokens` may give the spans of each sentence's tokens, or None where spaCy is to find them.
     """
-    nlp, results = pipeline(name), []
+    results = []
 
     def prepared(text: str, given: Sequence[tuple[int, int]] | None) -> tuple[Any, Any]:
         if given is not None:
@@ -86,8 +95,7 @@ def parse_batch(
         doc, words = words_only(text, nlp, one_sentence=True)
         return doc, [(word.idx, word.idx + len(word)) for word in words]
 
-    # Outside a memory zone, spaCy keeps every word that it has met.
-    with _ONE_AT_A_TIME, _thread_pools().limit(limits=1), nlp.memory_zone():
+    with borrowed_pipeline(name) as nlp:
         sentences = map(prepared, texts, tokens or [None] * len(texts))
         for batch in batched_by_cost(sentences, lambda pair: len(pair[0]), WORDS_AT_ONCE):
             docs, spans = zip(*batch, strict=True)
