@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,9 +19,21 @@ from srllib.induction.fast.batches import Batch
 from srllib.induction.fast.estimation import Counts, Prior, normalised
 from srllib.induction.fast.kernels import Tables
 from srllib.induction.shared.context import NONE, argument_context
-from srllib.induction.shared.rule_table import Rule, allowed_roles, report_idle_rules, rules_for
+from srllib.induction.shared.rule_table import (
+    FOLDER,
+    Rule,
+    allowed_roles,
+    report_idle_rules,
+    rules_for,
+)
 from srllib.induction.shared.subjects import SubjectEvidence, is_lone_subject, learn_subjects
-from srllib.induction.shared.vectors import (DIMENSIONS, MOST_DIMENSIONS, NO_VECTORS, WordVectors, read_vectors)
+from srllib.induction.shared.vectors import (
+    DIMENSIONS,
+    MOST_DIMENSIONS,
+    NO_VECTORS,
+    WordVectors,
+    read_vectors,
+)
 
 FEATURES = ("marker", "lemma", "class")
 
@@ -35,23 +48,32 @@ WORD_CLASSES = 48
 class SharedModel(EmInducer):
     """Each verb's distributions are drawn toward the corpus's, and rules limit the roles.
 
-    `rules` is "auto", "ud", "penn", "none" or the path of a rule table. Without `sharing`, the
-    corpus's distributions don't depend on the role. `vectors` gives the word classes. With no
-    `iterations`, the roles are the rules' first choices.
+    `rules` is "auto", "ud", "penn", "none", the path of a rule table, or a list of its lines.
+    Without `sharing`, the corpus's distributions don't depend on the role. `learn_subjects` weighs
+    whether a subject with no object is an agent or a patient. `vectors` gives the word classes and
+    the similar verbs. With no `iterations`, the roles are the rules' first choices.
     """
 
     kind = "shared"
     roles: int = 25
     iterations: int = 20
     features: Sequence[str] = FEATURES
-    rules: str = "auto"
+    rules: str | Sequence[str] = "auto"
     sharing: bool = True
     learn_subjects: bool = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.features = chosen_features(self.features, FEATURES)
-        self.rules = os.fspath(self.rules)
+        is_table = isinstance(self.rules, list | tuple)
+        self.rules = list(self.rules) if is_table else os.fspath(self.rules)  # type: ignore[arg-type]
+
+    @classmethod
+    def upgrade(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        return {"learn_subjects": False} | settings
+
+    def depends_on(self) -> list[Any]:
+        return [*super().depends_on(), *sorted(FOLDER.iterdir())]
 
     @property
     def role_names(self) -> list[str]:
@@ -71,7 +93,7 @@ class SharedModel(EmInducer):
         if corpus.has_words and ("class" in self.features or self.vectors):
             vectors = self._vectors_that_fit(lemmas)
         self.classes_ = _word_classes(lemmas, vectors) if "class" in self.features else {}
-        self.subjects_ = None
+        self.subjects_: SubjectEvidence | None = None
         if self.learn_subjects and self.iterations:
             self.subjects_ = learn_subjects(context, corpus.links["predicate"], vectors)
 
@@ -138,11 +160,13 @@ class SharedModel(EmInducer):
         return Prior._make([*tables, values, mass])
 
     def _parts(self) -> Parts:
-        return {**super()._parts(), "rules": self.rules_, "classes": self.classes_}
+        learned = {"rules": self.rules_, "classes": self.classes_, "subjects": self.subjects_}
+        return super()._parts() | learned
 
     def _restore(self, parts: Parts) -> None:
         super()._restore(parts)
-        self.rules_, self.classes_ = list(map(Rule._make, parts["rules"])), parts["classes"]
+        self.rules_, self.classes_ = [Rule(*rule) for rule in parts["rules"]], parts["classes"]
+        self.subjects_ = SubjectEvidence(*parts["subjects"]) if parts.get("subjects") else None
 
 
 def _word_classes(lemmas: pd.Series, vectors: WordVectors) -> dict[str, str]:
