@@ -21,11 +21,13 @@ class Corpus:
     """What `read_corpus` returns. Tables refer to each other by row number.
 
     - `sentences`: file, number (its ordinal in the file) and start (its first token).
-    - `tokens`: word, lemma, tag, universal_tag, features, head (-1 for a root) and relation.
+    - `tokens`: word, lemma, tag, universal_tag, features, head (-1 for a root), relation and,
+      if it was read from a file, space_after.
     - `predicates`: sentence, token, lemma and passive.
     - `links`: predicate and token, for each argument, in the order of the text.
     - `gold`: each argument's role. Only scorers and views read it.
     - `added`: the user's own columns, with a row for each argument.
+    - `missed`: where arguments were found beside gold ones, the lemma and role of those not found.
     """
 
     name: str
@@ -37,6 +39,7 @@ class Corpus:
     checksum: str = ""
     origin: dict[str, Any] = field(default_factory=dict)
     added: pd.DataFrame = field(default_factory=pd.DataFrame)
+    missed: pd.DataFrame | None = None
 
     def __len__(self) -> int:
         return len(self.links)
@@ -50,9 +53,9 @@ class Corpus:
 
     @property
     def has_gold(self) -> bool:
-        """False if one placeholder, such as ARG, marks every argument."""
-        labels = self.gold.unique()
-        return len(labels) > 1 or bool(re.fullmatch(r"A(RG)?(\d|M-\w+)", labels[0]))
+        """False if nobody labelled it, or one placeholder, such as ARG, marks every argument."""
+        labels = set(self.gold.unique()) - {from_table.UNLABELLED, from_table.NOT_AN_ARGUMENT}
+        return len(labels) > 1 or any(re.fullmatch(r"A(RG)?(\d|M-\w+)", one) for one in labels)
 
     @cached_property
     def arguments(self) -> pd.DataFrame:

@@ -151,7 +151,9 @@ def _on_trees(table: pd.DataFrame, source: "Corpus") -> tuple[pd.DataFrame, dict
             tokens = _edited(tokens, column, links["token"], table[name])
     predicates = _edited(predicates, "lemma", links["predicate"], table["lemma"])
     predicates = _edited(predicates, "passive", links["predicate"], table["voice"] == "passive")
-    is_whole = len(table) == len(source)
+    is_whole, missed = len(table) == len(source), source.missed
+    if missed is not None and not is_whole:
+        missed = missed[missed["lemma"].isin(table["lemma"])].reset_index(drop=True)
     if not is_whole:
         is_kept = predicates.index.isin(links["predicate"])
         is_bare = ~predicates.index.isin(source.links["predicate"])
@@ -169,6 +171,7 @@ def _on_trees(table: pd.DataFrame, source: "Corpus") -> tuple[pd.DataFrame, dict
         "gold": table["gold"].astype("category"),
         "checksum": source.checksum if is_whole else _checksum(table),
         "origin": source.origin if is_whole else {},
+        "missed": missed,
     }
 
 

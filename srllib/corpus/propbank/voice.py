@@ -1,19 +1,29 @@
 """Whether a verb is passive, by a rule for each tag set."""
 
+import re
+
 from srllib.corpus.propbank.sentences import ROOT, Sentence
 
 HAVE = frozenset(["have", "has", "had", "having", "'ve", "'d", "’ve", "’d"])
 # The links from a participle to its auxiliary, and to the conjunct whose auxiliary it shares.
 _UNDER_AUXILIARY = ("VC", "OC")
 _COORDINATED = ("COORD", "CONJ", "CJ", "CD")
+# UD's feature, alone or combined as in Turkish (CauPass), and that of Prague's tags.
+_PASSIVE_FEATURE = re.compile(r"(^|\|)(Voice=[\w,]*Pass|Voi=P(\||$))")
+# The Japanese and some Chinese treebanks mark the passive by its auxiliary alone.
+_PASSIVE_AUXILIARIES = frozenset(["れる", "られる", "被"])
 
 
 def is_passive(sentence: Sentence, verb: int) -> bool:
-    if {"Voice=Pass", "Voi=P"} & set(sentence.features[verb].split("|")):
+    if _PASSIVE_FEATURE.search(sentence.features[verb]):
         return True
-    if sentence.universal_tags[verb] != "_":
-        links = zip(sentence.heads, sentence.relations, strict=True)
-        return any(head == verb and "pass" in relation for head, relation in links)
+    relations = sentence.relations
+    children = [child for child, head in enumerate(sentence.heads) if head == verb]
+    if any("pass" in relations[child] for child in children):
+        return True
+    auxiliaries = {sentence.lemma(child) for child in children if relations[child] == "aux"}
+    if sentence.universal_tags[verb] != "_" or auxiliaries:
+        return bool(auxiliaries & _PASSIVE_AUXILIARIES)
     if sentence.tags[verb] == "VBN":  # Penn
         return not _auxiliary(sentence, verb) & HAVE
     if sentence.tags[verb] == "VVPP":  # German STTS

@@ -50,14 +50,9 @@ class RuleTable:
         )
 
 
-def table_path(choice: StrPath) -> Path:
-    """The file of a shipped table, or the user's own."""
-    return FOLDER / f"{choice}.txt" if choice in SHIPPED else Path(choice)
-
-
 def read_rules(choice: StrPath) -> RuleTable:
     """A shipped table by its name, or the table in a file."""
-    rules = _rules_in(table_path(choice))
+    rules = _rules_in(FOLDER / f"{choice}.txt" if choice in SHIPPED else Path(choice))
     if not rules:
         advice = f"Write one, or choose a shipped table: {', '.join(SHIPPED)}."
         raise SrllibError("the file has no rule", file=choice, advice=advice)
@@ -71,7 +66,7 @@ def _rules_in(path: Path) -> list[Rule]:
             match line.split():
                 case ["include", name]:
                     check_choice("table", name, SHIPPED)
-                    rules += _rules_in(table_path(name))
+                    rules += _rules_in(FOLDER / f"{name}.txt")
                 case [first, *_] if not first.startswith("#"):
                     rules.append(_parse(line))
         except SrllibError as error:
