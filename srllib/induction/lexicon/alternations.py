@@ -44,7 +44,7 @@ def find_alternations(corpus: Corpus, arguments: pd.DataFrame) -> pd.DataFrame:
 
 
 def _forms(corpus: Corpus, arguments: pd.DataFrame) -> dict[str, set[int]]:
-    """The predicates that have each form."""
+    """The predicates that have each form. "Give up" is another verb than "give", and has none."""
 
     def predicates_of(rows: pd.Series) -> set[int]:
         return set(arguments.loc[rows, "predicate"].tolist())
@@ -55,10 +55,18 @@ def _forms(corpus: Corpus, arguments: pd.DataFrame) -> dict[str, set[int]]:
         return arguments["role"] == arguments["verb"].map(usual)
 
     function, marker = arguments["function"], arguments["marker"]
-    reflexive = _reflexive_predicates(corpus)
-    is_plain = (arguments["voice"] == "active") & ~arguments["predicate"].isin(reflexive)
-    is_object, is_subject = is_plain & (function == "object"), is_plain & (function == "subject")
-    is_lone = is_subject & (arguments["complement"] == NONE)
+    # Particles and reflexive clitics are seldom arguments, so they are looked for in the tree.
+    relation = corpus.tokens["relation"]
+    is_pronoun = corpus.tokens["features"].str.contains("Reflex=Yes")
+    is_reflexive = (is_pronoun & relation.str.match("[di]?obj|expl|OA")) | (relation == "expl:pv")
+    reflexive = _predicates_above(corpus, is_reflexive)
+    phrasal = _predicates_above(corpus, relation.isin(["compound:prt", "PRT", "SVP"]))
+    is_plain = (arguments["voice"] == "active") & ~arguments["predicate"].isin(reflexive | phrasal)
+    is_object = is_plain & (function == "object") & (arguments["link"] == "dependent")
+    has_no_complement = (arguments["complement"] == NONE) & ~arguments["predicate"].isin(
+        predicates_of(function == "indirect")
+    )
+    is_lone = is_plain & (function == "subject") & has_no_complement
     is_like_object = has_usual_role_of(is_object)
     is_goal = marker.isin(GOAL_MARKERS) & ~arguments["relation"].str.match("a(dv)?cl|PRP")
     transitive = predicates_of(is_object)
@@ -68,15 +76,11 @@ def _forms(corpus: Corpus, arguments: pd.DataFrame) -> dict[str, set[int]]:
         "agent subject": predicates_of(is_lone & ~is_like_object),
         "double object": transitive & predicates_of((function == "indirect") & (marker == NONE)),
         "to-phrase": transitive & predicates_of(is_goal & function.isin([NONE, "indirect"])),
-        "passive": predicates_of(arguments["voice"] == "passive"),
-        "reflexive": reflexive,
+        "passive": predicates_of(arguments["voice"] == "passive") - phrasal,
+        "reflexive": reflexive - phrasal,
     }
 
 
-def _reflexive_predicates(corpus: Corpus) -> set[int]:
-    # Reflexive clitics are seldom arguments, so they are looked for in the tree.
-    tokens = corpus.tokens
-    is_pronoun = tokens["features"].str.contains("Reflex=Yes").to_numpy(bool)
-    is_reflexive = is_pronoun & tokens["relation"].str.match("[di]?obj|expl|OA").to_numpy(bool)
-    heads = tokens["head"][is_reflexive | (tokens["relation"] == "expl:pv")]
+def _predicates_above(corpus: Corpus, is_dependent: pd.Series) -> set[int]:
+    heads = corpus.tokens["head"][is_dependent]
     return set(np.flatnonzero(corpus.predicates["token"].isin(heads)).tolist())

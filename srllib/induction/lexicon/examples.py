@@ -5,18 +5,20 @@ import pandas as pd
 
 from srllib.corpus.propbank.arguments.spans import phrase_texts
 from srllib.corpus.propbank.corpus import Corpus
+from srllib.induction.shared.context import in_frame
 
 # Long enough to be a sentence, and short enough to be read at a glance and parsed well.
 IDEAL_TOKENS = 8
-# An example whose argument stands in another clause is as hard to read as one this much longer.
-REMOTE_TOKENS = 12
+# An example whose verb has no subject of its own is as hard to read as one this much longer.
+NO_SUBJECT_TOKENS = 12
 
 
 def difficulty(corpus: Corpus, arguments: pd.DataFrame) -> np.ndarray:
     """For each argument, how poor an example its predicate would be."""
     first, last = sentence_ends(corpus, arguments["predicate"].to_numpy())
-    is_remote = (arguments["link"] != "dependent").groupby(arguments["predicate"]).transform("any")
-    return np.abs(last + 1 - first - IDEAL_TOKENS) + REMOTE_TOKENS * is_remote.to_numpy()
+    is_subject = (arguments["function"] == "subject") & (arguments["link"] == "dependent")
+    has_no_subject = ~in_frame(corpus, is_subject)
+    return np.abs(last + 1 - first - IDEAL_TOKENS) + NO_SUBJECT_TOKENS * has_no_subject
 
 
 def tally(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
