@@ -14,7 +14,8 @@ NONE = "-"
 # and a verb under its auxiliaries, much as UD hangs a copula under its complement.
 _MARKER_RELATIONS = ["case", "mark"]
 _PREPOSITION_TAGS = ["IN", "TO", "APPR", "APPRART", "APPO", "s"]
-_COMPLEMENT_RELATIONS = ["PMOD", "SUB", "IM", "NK", "sn"]
+_UNDER_PREPOSITION = ["pobj", "pcomp"]
+_COMPLEMENT_RELATIONS = ["PMOD", "SUB", "IM", "NK", "sn", *_UNDER_PREPOSITION]
 _UNDER_AUXILIARY = ["VC", "cop"]
 _OBJECT_RELATIONS = ["obj", "dobj", "ccomp", "xcomp", "OBJ", "OPRD"]
 
@@ -68,7 +69,7 @@ def _read_context(corpus: Corpus) -> pd.DataFrame:
     )
 
     is_preposition = tokens["tag"].isin(_PREPOSITION_TAGS) & (tokens["universal_tag"] == "_")
-    heads_phrase = is_preposition.to_numpy()[token]
+    heads_phrase = (is_preposition.to_numpy() | (_first_child(tokens, _UNDER_PREPOSITION) >= 0))[token]
     marker = np.where(heads_phrase, token, _first_child(tokens, _MARKER_RELATIONS)[token])
     complement = _first_child(tokens, _COMPLEMENT_RELATIONS)[token]
     content = tokens.take(np.where(heads_phrase & (complement >= 0), complement, token))
