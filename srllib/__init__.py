@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from srllib.corpus.framenet.jsonl import read_frames, write_frames
     from srllib.corpus.framenet.release import FrameNet
     from srllib.corpus.framenet.sentence_list import SentenceList
+    from srllib.corpus.propbank.arguments.scoring import score_arguments
     from srllib.corpus.propbank.corpus import Corpus
     from srllib.corpus.propbank.loading import read_corpus
     from srllib.experiments.comparison import compare
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from srllib.induction.models import load_inducer
     from srllib.induction.ordering import OrderingModel
     from srllib.induction.scoring import score_roles
+    from srllib.induction.shared.measures import score_role_names
     from srllib.induction.shared.model import SharedModel
     from srllib.induction.split_merge import SplitMerge
     from srllib.maxent.model import MaxEnt
@@ -60,7 +62,9 @@ __all__ = [
     "questions",
     "read_corpus",
     "read_frames",
+    "score_arguments",
     "score_frames",
+    "score_role_names",
     "score_roles",
     "share",
     "sweep",
@@ -74,8 +78,9 @@ _HOMES = {
     "core.errors": ["SrllibError"],
     "corpus.framenet.frames": ["Element", "Frame", "FrameSentence"],
     "corpus.framenet.jsonl": ["read_frames", "write_frames"],
-    "corpus.framenet.sentence_list": ["SentenceList"],
     "corpus.framenet.release": ["FrameNet"],
+    "corpus.framenet.sentence_list": ["SentenceList"],
+    "corpus.propbank.arguments.scoring": ["score_arguments"],
     "corpus.propbank.corpus": ["Corpus"],
     "corpus.propbank.loading": ["read_corpus"],
     "experiments.comparison": ["compare"],
@@ -84,6 +89,7 @@ _HOMES = {
     "induction.models": ["load_inducer"],
     "induction.ordering": ["OrderingModel"],
     "induction.scoring": ["score_roles"],
+    "induction.shared.measures": ["score_role_names"],
     "induction.shared.model": ["SharedModel"],
     "induction.split_merge": ["SplitMerge"],
     "maxent.model": ["MaxEnt"],

@@ -145,3 +145,14 @@ def test_the_key_follows_the_code_that_a_module_imports(write, tmp_path, monkeyp
     assert paths[0] == paths[1] != paths[2]
     write("x = 2", "srllib/part/inner.py")  # edited under a running process
     assert cache.entry_path("a", 1, "srllib.part.outer") not in paths
+
+
+def test_a_subclass_loads_as_itself_or_not_at_all(small_corpus, tmp_path):
+    class Lumper(srllib.RelationBaseline):
+        pass
+
+    Lumper().fit(small_corpus).save(tmp_path / "model")
+    assert type(srllib.load_inducer(tmp_path / "model")) is Lumper
+    Lumper.__qualname__ = "Another"
+    with pytest.raises(SrllibError, match=r"not defined here: .*Lumper"):
+        srllib.load_inducer(tmp_path / "model")

@@ -21,5 +21,7 @@ def refuse(options: Namespace, names: list[str], reason: str) -> None:
 
 
 def corpus_from(options: Namespace, sources: list[str]) -> Corpus:
-    reading = given(options, "format", "encoding", "verb_tags", "skip_bad", "jobs")
+    reading = given(options, "format", "encoding", "verb_tags", "skip_bad", "jobs", "scheduler")
+    reading |= given(options, "arguments", "argument_rules", "pipeline", "reparse")
+    reading |= given(options, "text_column", "split", "tokenized")
     return read_corpus(*sources, **reading)

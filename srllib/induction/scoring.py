@@ -30,7 +30,7 @@ def overlaps(corpus: Corpus, roles: pd.DataFrame) -> pd.DataFrame:
     table = corpus.arguments[["lemma"]].assign(role=answers.array, gold=corpus.gold.array)
     table = table[table["gold"] != UNLABELLED]
     is_argument, missed = table["gold"].notna(), []
-    if getattr(corpus, "missed", None) is not None:
+    if corpus.missed is not None:
         is_argument, missed = table["gold"] != NOT_AN_ARGUMENT, corpus.missed["lemma"].tolist()
     counts = table[is_argument].groupby(["lemma", "role", "gold"]).size()
     columns = {

@@ -10,7 +10,6 @@ from samples import cooking
 
 import srllib
 from srllib.core.parallel import run_tasks
-from srllib.induction.experiments import sweep
 
 pytestmark = pytest.mark.slow
 GRID = {"primary_roles": [1, 2], "start": ["random"], "seed": [0, 1, 2, 3], "iterations": [30]}
@@ -32,12 +31,12 @@ def client(tmp_path):
 @pytest.mark.parametrize("kill", [False, True])
 def test_a_sweep_equals_the_serial_one(kill, client, tmp_path, monkeypatch):
     monkeypatch.setenv("SRLLIB_CACHE", str(tmp_path / "serial"))
-    serial = sweep(GRID, {}, jobs=1)
+    serial = srllib.sweep(GRID, jobs=1)
     monkeypatch.setenv("SRLLIB_CACHE", str(tmp_path / "cluster"))
     victim, killed_at = next(iter(client.run(os.getpid).values())), []
 
     def kill_in_mid_run():
-        while len(done := list(tmp_path.glob("cluster/fits/*.zip"))) < 2:
+        while len(done := list(tmp_path.glob("cluster/answers/[!.]*"))) < 2:
             time.sleep(0.02)
         os.kill(victim, signal.SIGKILL)
         killed_at.append(len(done))
@@ -45,7 +44,7 @@ def test_a_sweep_equals_the_serial_one(kill, client, tmp_path, monkeypatch):
     if kill:
         threading.Thread(target=kill_in_mid_run, daemon=True).start()
     with get_task_stream(client) as stream:
-        spread = sweep(GRID, {}, scheduler=client.scheduler.address)
+        spread = srllib.sweep(GRID, scheduler=client.scheduler.address)
     pd.testing.assert_frame_equal(spread, serial, check_exact=True)
     assert len({task["worker"] for task in stream.data}) >= 2
     assert not kill or killed_at[0] < len(serial)
@@ -78,3 +77,17 @@ def test_parsing_and_tagging(client, full_tagger, paper_tagger, cli, write, tmp_
                     cli("tag", tmp_path / "in.jsonl", "--load", tmp_path / "model", name, where)[1]
                 )
         assert stream.data and outputs[0] == outputs[1] and outputs[0].count("\n") == 600
+
+
+def test_events_and_a_lexicon_from_a_table(client, cli, tmp_path, monkeypatch):
+    table = tmp_path / "texts.csv"
+    texts = [f"{sentence.text} {n} people watched." for n, sentence in enumerate(cooking(5, 600))]
+    pd.DataFrame({"text": texts}).to_csv(table, index_label="id")
+    for command, *flags in [("tag", "--events"), ("induce", "--model", "shared", "--lexicon")]:
+        outputs = []
+        for name, where in [("--jobs", 1), ("--scheduler", client.scheduler.address)]:
+            monkeypatch.setenv("SRLLIB_CACHE", str(tmp_path / name))
+            with get_task_stream(client) as stream:
+                assert cli(command, table, *flags, tmp_path / "out.csv", name, where)[0] == 0
+            outputs.append((tmp_path / "out.csv").read_text())
+        assert stream.data and outputs[0] == outputs[1] and "watch" in outputs[0]

@@ -3,8 +3,7 @@
 import pytest
 
 import srllib
-from srllib.induction.experiments import compare
-from srllib.tagging.experiments import Trial
+from srllib.display.published import ROWS
 
 pytestmark = pytest.mark.slow
 
@@ -21,14 +20,15 @@ pytestmark = pytest.mark.slow
 )
 def test_the_shared_model(name, gain, shared_data):
     corpus = srllib.read_corpus(shared_data / name if "/" in name else name)
-    results = compare(corpus, {"shared": srllib.SharedModel(), "rival": srllib.SplitMerge()})
-    assert results.gain("shared").value >= gain
-    assert results.gain("shared", "rival").low > 0
+    rivals = {"baseline": srllib.RelationBaseline(), "split-merge": srllib.SplitMerge()}
+    results = srllib.compare(corpus, {"shared": srllib.SharedModel(), **rivals})
+    assert results.gain("shared", "baseline").value >= gain
+    assert results.gain("shared", "split-merge").low > 0
 
 
 def test_the_ordering_model(shared_data):
-    results = compare(srllib.read_corpus("up-en"), {"ordering": srllib.OrderingModel()})
-    assert results.f1("ordering").value >= 80.9
+    results = srllib.compare(srllib.read_corpus("up-en"), {"ordering": srllib.OrderingModel()})
+    assert results.f1("ordering").value == pytest.approx(81.19, abs=0.005)
 
 
 def test_the_skeletons(shared_data):
@@ -48,6 +48,8 @@ def test_the_skeletons(shared_data):
     ],
 )
 def test_the_taggers(split, model, targets, framenet):
-    trial = Trial.of(framenet.split(split), model)
+    tagger = srllib.PaperTagger(parser="charniak") if model == "paper" else srllib.FullTagger()
     for row, target in targets.items():
-        assert trial.f1(row).value >= target, row
+        test, measure = ROWS[row]
+        results = srllib.compare(framenet.split(split), {model: tagger}, part="test", test=test)
+        assert results.f1(model, measure).value >= target, row
