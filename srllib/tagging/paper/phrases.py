@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 
 _PHRASES = {"V": "VP", "M": "VP", "J": "ADJP", "R": "ADVP", "I": "PP", "T": "PP", "U": "INTJ"}
 _WH_PHRASES = {"WDT": "WHNP", "WP": "WHNP", "WRB": "WHADVP"}
-_AUXILIARIES = {"aux", "auxpass"}
 _SUBJECTS = {"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"}
 _CONJUNCTS = {"cc", "conj"}
 _CLAUSAL = {"xcomp", "advcl", "ccomp", "pcomp", "csubj", "csubjpass", "relcl", "ROOT"}
@@ -25,6 +24,7 @@ class _Word:
     tag: str
     relation: str
     brackets: str
+    is_clause: bool = False
     left: list["_Word"] = field(default_factory=list)  # both from the nearest outwards
     right: list["_Word"] = field(default_factory=list)
 
@@ -33,6 +33,10 @@ class _Word:
         members = [*reversed(self.left[:left]), self, *self.right[:right]]
         self.brackets = f"({label} {' '.join(member.brackets for member in members)})"
         del self.left[:left], self.right[:right]
+
+    def grow_if_any(self, label: str, left: int = 0, right: int = 0) -> None:
+        if left or right:
+            self.grow(label, left, right)
 
 
 def bracketed(
@@ -81,15 +85,23 @@ def _projective(heads: list[int]) -> list[int]:
             heads[word] = word if grandparent == heads[word] else grandparent
 
 
-def _run(words: list[_Word], belongs: Callable[[_Word], bool]) -> int:
-    """How many of the nearest words belong, less any punctuation after the last of them."""
+def _count(nearest: list[_Word], until: Callable[[_Word], object]) -> int:
+    """How many dependents come before the first that ends a layer, less punctuation at the end."""
     count = 0
-    for i, word in enumerate(words, 1):
+    for i, word in enumerate(nearest, 1):
         if word.relation != "punct":
-            if not belongs(word):
+            if until(word):
                 break
             count = i
     return count
+
+
+def _has(*relations: str) -> Callable[[_Word], bool]:
+    return lambda word: word.relation in relations
+
+
+def _opens_a_clause(word: _Word) -> bool:
+    return word.relation == "mark" or word.brackets.startswith("(WH")
 
 
 def _project(word: _Word) -> None:
@@ -98,36 +110,44 @@ def _project(word: _Word) -> None:
     label = _WH_PHRASES.get(word.tag) or _PHRASES.get(word.tag[:1], "NP")
     if label == "VP":
         _project_verb(word)
-        return
-    if word.relation == "prt":
-        label = "PRT"
-    unconjoined = _run(word.right, lambda dependent: dependent.relation not in _CONJUNCTS)
-    if label == "NP":
-        word.grow(label, len(word.left), _run(word.right, lambda d: d.relation == "case"))
-        unconjoined = _run(word.right, lambda dependent: dependent.relation not in _CONJUNCTS)
-        if unconjoined:
-            word.grow(label, right=unconjoined)
+    elif label == "NP":
+        _project_noun(word)
     else:
-        word.grow(label, len(word.left), unconjoined)
-    if word.right:
-        word.grow(label, right=len(word.right))
+        label = "PRT" if word.relation == "prt" else label
+        word.grow(label, len(word.left), _count(word.right, _has(*_CONJUNCTS)))
+        word.grow_if_any(label, right=len(word.right))
+
+
+def _project_noun(noun: _Word) -> None:
+    # An adjective's element is the rest of its noun phrase: "an [inane] [power game]".
+    compounds = _count(noun.left, lambda word: word.relation not in ("compound", "nmod"))
+    if compounds and any(map(_has("amod"), noun.left[compounds:])):
+        noun.grow("NML", left=compounds)
+    noun.grow("NP", len(noun.left), _count(noun.right, lambda word: word.relation != "case"))
+    # A relative clause's element is all that comes before it.
+    for ends in (("relcl", "acl", "appos", *_CONJUNCTS), _CONJUNCTS):
+        noun.grow_if_any("NP", right=_count(noun.right, _has(*ends)))
+    if any(map(_has("relcl", "acl"), noun.right)):
+        noun.grow_if_any("NP", right=_count(noun.right, _has("relcl", "acl")))
+    noun.grow_if_any("NP", right=len(noun.right))
 
 
 def _project_verb(verb: _Word) -> None:
-    verb.grow("VP", right=_run(verb.right, lambda dependent: dependent.relation not in _CONJUNCTS))
-    if conjoined := _run(verb.right, lambda d: not d.brackets.startswith("(S")):
-        verb.grow("VP", right=conjoined)
-    inner = _run(verb.left, lambda d: d.relation in {*_AUXILIARIES, "neg", "advmod"})
-    places = [i for i in range(inner) if verb.left[i].relation in _AUXILIARIES]
-    for before, place in zip([-1, *places], places, strict=False):
-        verb.grow("VP", left=place - before)
-    has_subject = any(dependent.relation in _SUBJECTS for dependent in verb.left)
-    if not (has_subject or verb.relation in _CLAUSAL or places):
-        if verb.left or verb.right:
-            verb.grow("VP", len(verb.left), len(verb.right))
-        return
-    verb.grow("S", _run(verb.left, lambda d: d.relation != "mark" and d.brackets[:3] != "(WH"))
-    if verb.left and any(d.relation != "punct" for d in verb.left):
-        verb.grow("SBAR", left=len(verb.left))
-    if verb.left or verb.right:
-        verb.grow("S", len(verb.left), len(verb.right))
+    verb.grow("VP", right=_count(verb.right, _has(*_CONJUNCTS)))
+    # Conjuncts with no subject of their own share this one, so they go under it.
+    shared = _count(verb.right, lambda word: word.relation == "conj" and word.is_clause)
+    while shared and verb.right[shared - 1].relation in ("cc", "punct"):
+        shared -= 1
+    verb.grow_if_any("VP", right=shared)
+    while True:
+        adverbs = _count(verb.left, lambda word: word.relation not in ("neg", "advmod"))
+        if not any(map(_has("aux", "auxpass"), verb.left[adverbs : adverbs + 1])):
+            break
+        verb.grow("VP", left=adverbs + 1)
+    has_subject = any(map(_has(*_SUBJECTS), verb.left))
+    verb.is_clause = has_subject or verb.relation in _CLAUSAL
+    if verb.is_clause:
+        verb.grow("S", left=_count(verb.left, _opens_a_clause))
+        if any(map(_opens_a_clause, verb.left)):
+            verb.grow("SBAR", left=len(verb.left))
+    verb.grow_if_any("S" if verb.is_clause else "VP", len(verb.left), len(verb.right))
