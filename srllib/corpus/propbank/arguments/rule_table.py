@@ -85,4 +85,6 @@ def _parse(line: str) -> Rule:
         conditions.append(Condition(name, patterns.split("|"), bool(negation)))
         for link in patterns.split("|") if name == "link" else []:
             check_choice("link", link, LINKS)
+    if all(condition.name != "link" or condition.negated for condition in conditions):
+        conditions.append(Condition("link", ["self"], negated=True))
     return Rule(conditions, right.split())

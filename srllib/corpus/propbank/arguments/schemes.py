@@ -142,7 +142,8 @@ def _from_clear(tree: _Tree) -> None:
             else:
                 tree.demote(token, found[-1], "cop")
     for token in tree.top_down():
-        _raise_subject(tree, token)
+        if relations[token] == "ccomp" and tree.heads[token] != ROOT:
+            (_detach_run_on if token < tree.heads[token] else _raise_subject)(tree, token)
         if tags[token] == "VBN" and _is_passive_participle(tree, token):
             tree.mark_passive(token)
         for conjunction in tree.below(token, "cc"):
@@ -151,9 +152,17 @@ def _from_clear(tree: _Tree) -> None:
     relations[:] = [_FROM_CLEAR.get(relation, relation) for relation in relations]
 
 
+def _detach_run_on(tree: _Tree, clause: int) -> None:
+    """spaCy makes "it rained" a complement in "it rained, he took a bus", as in "..., he said"."""
+    verb = tree.heads[clause]
+    complements = tree.below(verb, "dobj", "xcomp", "ccomp", "acomp", "attr", "cop")
+    if complements[-1] != clause or not tree.below(verb, "nsubj"):
+        tree.relations[clause] = "parataxis"
+
+
 def _raise_subject(tree: _Tree, clause: int) -> None:
     """In "let me go" and "I want him to go", UD has an object and an open complement."""
-    if tree.relations[clause] != "ccomp" or tree.tags[clause] in ("VBD", "VBP", "VBZ", "MD"):
+    if tree.tags[clause] in ("VBD", "VBP", "VBZ", "MD"):
         return
     helpers = tree.below(clause, "aux", "auxpass", "cop", "mark")
     subjects, verb = tree.below(clause, "nsubj", "nsubjpass"), tree.heads[clause]
