@@ -40,12 +40,19 @@ def found(corpus):
     return list(table.itertuples(index=False, name=None))
 
 
-def written(sentences, layout):
-    blocks = ("".join(_line(layout, i, *row) for i, row in enumerate(s, 1)) for s in sentences)
+def written(sentences, layout, edit=lambda cells, is_verb: cells):
+    """The text of a file. `edit` may change the cells of each row."""
+    blocks = (
+        "".join(
+            "\t".join(edit(_cells(layout, i, *row), row[6] == "V")) + "\n"
+            for i, row in enumerate(rows, 1)
+        )
+        for rows in sentences
+    )
     return "\n".join(blocks) + "\n"
 
 
-def _line(layout, i, word, tag, head, ud, penn, bit, role):
+def _cells(layout, i, word, tag, head, ud, penn, bit, role):
     def if_verb(value, otherwise):
         return value if role == "V" else otherwise
 
@@ -63,8 +70,9 @@ def _line(layout, i, word, tag, head, ud, penn, bit, role):
         "propbank-release": [*onto, if_verb(sense, "-"), span],
         "up": [*conllu, if_verb("Y", "_"), sense, label],
         "up-en": [*conllu, f"{head}:{ud}", "_", sense, role],
+        "conllu": [*conllu, "_", "_"],
     }
-    return "\t".join(map(str, fields[layout])) + "\n"
+    return list(map(str, fields[layout]))
 
 
 def cooking(seed, count):

@@ -54,7 +54,9 @@ def is_corpus(path: StrPath, encoding: str = "utf-8") -> bool:
             layout = detect_layout(path, attempt)
             if layout != detection.PROPS and lines and _is_header_of_texts(lines[0]):
                 return False
-            if layout in (None, detection.WORDS):
+            # Prose, too, can have numbers as its first and seventh words.
+            is_chance = layout == detection.CONLLU and not re.search("[\t_]", "".join(lines))
+            if is_chance or layout in (None, detection.WORDS):
                 return bool(foreign.foreign_format(lines) or foreign.unreadable_columns(lines))
         return True
     return False

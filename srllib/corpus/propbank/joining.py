@@ -21,6 +21,11 @@ class Document(NamedTuple):
     instances: list[pointers.Instance]
     companions: tuple[CorpusFile, ...] = ()
 
+    @property
+    def labels(self) -> CorpusFile:
+        """The file that holds the labels, unless pointers do."""
+        return self.companion(STANDOFF) or self.file
+
     def companion(self, layout: str) -> CorpusFile | None:
         return next((file for file in self.companions if file.layout == layout), None)
 

@@ -1,6 +1,6 @@
 """Reading the sentences of corpus files, whatever their layout."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import zip_longest
@@ -83,9 +83,7 @@ def _numbered(
 
 
 def _tree_readers(document: Document, encoding: str, skipped: Skipped) -> Readers:
-    by_tree = defaultdict(list)
-    for instance in document.instances:
-        by_tree[int(instance.text.split()[1])].append(instance)
+    by_tree = pointers.instances_by_tree(document.instances)
     for index, (line, text) in enumerate(pointers.read_trees(document.file.path, encoding)):
         yield line, partial(pointers.annotate, text, by_tree.pop(index, []))
     for index, (instance, *_) in by_tree.items():

@@ -7,7 +7,6 @@ from functools import cache
 
 from srllib.corpus.propbank.finding import listed
 from srllib.corpus.propbank.joining import Document
-from srllib.corpus.propbank.layouts.detection import STANDOFF
 from srllib.corpus.propbank.sentences import NO_WORD, Sentence
 
 # The versions of one OntoNotes document: x.v4_gold_conll, x.v4_auto_skel, x.parse…
@@ -15,6 +14,10 @@ _VERSION = re.compile(r"\.((v\d+_)?(gold|auto)\w*_(skel|conll)|parse|mrg|(xml\.)
 _is_propbank_role = re.compile(r"A(RG)?([\dA]|M-)", re.IGNORECASE).match
 # What our models call their roles, when it is not after a relation.
 _is_induced_role = re.compile(r"[PS]\d+|[a-z][^A-Z]*|\d+").fullmatch
+_is_automatic = re.compile(r"(?<![a-z])(auto|pred|predicted|system)(?![a-z])").search
+
+# The sentences of a document, by its position. Few need reading past their first.
+Sentences = Callable[[int], list[Sentence]]
 
 
 def without_repeats(
@@ -24,31 +27,28 @@ def without_repeats(
     candidates = [i for i, d in enumerate(documents) if d.file.origin in ("file", "folder")]
     if len(candidates) < 2:
         return documents
-    # Few files are like another, so most are read no further than their first sentence.
     sentences = cache(lambda i: list(read(documents[i])))
     kept_for = _other_versions(documents, candidates, sentences)
     by_opening = defaultdict(list)
     for i in candidates:
         if i not in kept_for and (opening := next(read(documents[i]), None)):
             by_opening[_text(opening)].append(i)
-    for alike in (alike for alike in by_opening.values() if len(alike) > 1):
-        for i in alike:
-            sources = [] if i in kept_for else _made_of(i, by_opening, sentences, kept_for)
-            if not sources:
-                continue
-            ours = _worth(sentences(i))
-            theirs = _worth([sentence for source in sources for sentence in sentences(source)])
-            if ours == theirs and all(documents[j].file.origin == "file" for j in (i, *sources)):
-                name, other = documents[i].file.name, documents[sources[0]].file.name
-                if i > sources[0] or len(sources) > 1:
-                    notes.append(f"{name} repeats the sentences of {other}. Both are read.")
-            elif ours < theirs or (ours == theirs and (i > sources[0] or len(sources) > 1)):
-                kept_for[i] = sources[0]
-            else:
-                kept_for |= dict.fromkeys(sources, i)
+    # From the last, so that of equal files the first is kept.
+    for i in sorted((i for alike in by_opening.values() if alike[1:] for i in alike), reverse=True):
+        sources = [] if i in kept_for else _made_of(i, by_opening, sentences, kept_for)
+        ours, theirs = sentences(i), [sentence for j in sources for sentence in sentences(j)]
+        if not sources or _mark_other_predicates(ours, theirs):
+            continue
+        name, other = documents[i].labels.name, documents[sources[0]].labels.name
+        if _worth(ours, name) > _worth(theirs, other):
+            kept_for |= dict.fromkeys(sources, i)
+        elif ours != theirs or documents[i].file.origin == "folder":
+            kept_for[i] = sources[0]
+        elif i > sources[0]:
+            notes.append(f"{name} is a copy of {other}. Both were named, so both are read.")
     if kept_for:
         left_out, kept = (
-            listed(dict.fromkeys(_labels_name(documents[i]) for i in side))
+            listed(sorted({documents[i].labels.name for i in side}))
             for side in (kept_for, kept_for.values())
         )
         notes.append(f"Left out {left_out}: the same sentences are read once, from {kept}.")
@@ -56,7 +56,7 @@ def without_repeats(
 
 
 def _other_versions(
-    documents: list[Document], candidates: list[int], sentences: Callable[[int], list[Sentence]]
+    documents: list[Document], candidates: list[int], sentences: Sentences
 ) -> dict[int, int]:
     """For each version that has a better one, that one: gold, then with words, then in columns."""
 
@@ -85,7 +85,7 @@ def _other_versions(
 def _made_of(
     whole: int,
     by_opening: dict[int, list[int]],
-    sentences: Callable[[int], list[Sentence]],
+    sentences: Sentences,
     left_out: dict[int, int],
 ) -> list[int]:
     """The other documents that, one after another, have just the sentences of this one."""
@@ -106,17 +106,24 @@ def _text(sentence: Sentence) -> int:
     return hash(tuple(sentence.words))
 
 
-def _worth(sentences: list[Sentence]) -> int:
-    """3 for PropBank's labels, 2 for another scheme's, 1 for none, and 0 for induced roles."""
+def _mark_other_predicates(first: list[Sentence], second: list[Sentence]) -> bool:
+    """Whether two annotations of one text add up, as those of its verbs and its nouns do."""
+    ours, theirs = (
+        {
+            (i, predicate.token)
+            for i, sentence in enumerate(side)
+            for predicate in sentence.predicates
+        }
+        for side in (first, second)
+    )
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
+
+
+def _worth(sentences: list[Sentence], name: str) -> tuple[bool, ...]:
+    """Higher for the better copy: PropBank's labels, another scheme's, none, then induced roles."""
     roles = [a.role for s in sentences for predicate in s.predicates for a in predicate.arguments]
     relations = {relation for sentence in sentences for relation in sentence.relations}
-    if not roles:
-        return 1
-    if 2 * sum(bool(_is_propbank_role(role)) for role in roles) > len(roles):
-        return 3
+    propbank = sum(bool(_is_propbank_role(role)) for role in roles)
     induced = sum(role in relations or bool(_is_induced_role(role)) for role in roles)
-    return 0 if 2 * induced > len(roles) else 2
-
-
-def _labels_name(document: Document) -> str:
-    return (document.companion(STANDOFF) or document.file).name
+    is_propbank, is_induced = 2 * propbank > len(roles), 2 * induced > len(roles)
+    return is_propbank, not is_induced, bool(roles), "gold" in name, not _is_automatic(name)

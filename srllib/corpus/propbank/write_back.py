@@ -14,8 +14,11 @@ from srllib.corpus.propbank.finding import CorpusFile, is_corpus, with_layouts
 from srllib.corpus.propbank.layouts import detection
 from srllib.corpus.propbank.layouts.columns import split_fields
 from srllib.corpus.propbank.layouts.conllu import MISC, ROLES_MARK, VERB_MARK
+from srllib.corpus.propbank.layouts.pointers import instances_by_tree
 from srllib.corpus.propbank.reading import Document, documents, read_sentences
 from srllib.corpus.propbank.sentences import ROOT, Cell
+
+Edits = dict[int, list[tuple[Cell, str]]]
 
 # A role's name must not hold what parts the cells, the roles or the brackets of a layout.
 _SEPARATORS = re.compile(r"[\s|,=()*]")
@@ -55,34 +58,40 @@ def _relabelled_files(
     corpus: Corpus, files: list[CorpusFile], read: list[Document], roles: list[str]
 ) -> Iterator[Iterator[str]]:
     """The lines of each file that holds labels."""
-    waiting = defaultdict(list)
-    keys = corpus.arguments[["file", "sentence", "predicate", "argument"]]
-    for key, role in zip(keys.itertuples(index=False, name=None), roles, strict=True):
-        waiting[key].append(role)
-    encoding = corpus.origin["encoding"]
-    edits: dict[StrPath, dict[int, list[tuple[Cell, str]]]] = defaultdict(lambda: defaultdict(list))
-    for document in read:
-        # Pointers and stand-off files hold the labels of another file's sentences.
-        owners = {instance.line: instance.file for instance in document.instances}
-        owner = (document.companion(detection.STANDOFF) or document.file).path
-        for number, sentence in read_sentences(document, encoding, Skipped(skip_bad=True)):
-            for verb, _, arguments in sentence.predicates:
-                for token, _, cell, repeats in arguments:
-                    if new := waiting.get((document.file.name, number, verb + 1, token + 1)):
-                        role, by_line = new.pop(0), edits[owners.get(cell.line, owner)]
-                        for place in (cell, *repeats):
-                            by_line[place.line].append((place, role))
-        edits.setdefault(next(iter(owners.values()), owner), {})
-    labelled = [file for file in files if file.path in edits]
-    if len(layouts := {file.layout for file in labelled}) > 1:
+    encoding, edits = corpus.origin["encoding"], _edits(corpus, read, roles)
+    layouts = {file.layout for file in files if file.path in edits}
+    if len(layouts) > 1:
         problem, advice = "one file cannot hold several layouts", "Write back one layout at a time."
         raise SrllibError(problem, value=", ".join(sorted(layouts)), advice=advice)
+    paths = {document.labels.path for document in read} | set(edits)
+    labelled = [file for file in files if file.layout in layouts and file.path in paths]
     for file in labelled:
         split = split_fields
         if file.layout not in (detection.POINTERS, detection.PROPS):
             split = detection.column_layout(file.layout, file.path, encoding).fields
         lines, by_line = read_lines(file.path, encoding, keep_ends=True), edits[file.path]
         yield (_edited(line, split, by_line.get(number, [])) for number, line in lines)
+
+
+def _edits(corpus: Corpus, read: list[Document], roles: list[str]) -> dict[StrPath, Edits]:
+    """The new labels, by file and line."""
+    waiting = defaultdict(list)
+    keys = corpus.arguments[["file", "sentence", "predicate", "argument"]]
+    for key, role in zip(keys.itertuples(index=False, name=None), roles, strict=True):
+        waiting[key].append(role)
+    edits: dict[StrPath, Edits] = defaultdict(lambda: defaultdict(list))
+    encoding = corpus.origin["encoding"]
+    for document in read:
+        instances = instances_by_tree(document.instances)
+        for number, sentence in read_sentences(document, encoding, Skipped(skip_bad=True)):
+            for i, (verb, _, arguments) in enumerate(sentence.predicates):
+                path = instances[number - 1][i].file if instances else document.labels.path
+                for token, _, cell, repeats in arguments:
+                    if new := waiting.get((document.file.name, number, verb + 1, token + 1)):
+                        role = new.pop(0)
+                        for place in (cell, *repeats):
+                            edits[path][place.line].append((place, role))
+    return edits
 
 
 def _edited(line: str, split: Callable[[str], list[str]], edits: list[tuple[Cell, str]]) -> str:

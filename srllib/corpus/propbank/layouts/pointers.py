@@ -40,6 +40,14 @@ def read_instances(path: StrPath, encoding: str) -> dict[str, list[Instance]]:
     return instances
 
 
+def instances_by_tree(instances: list[Instance]) -> dict[int, list[Instance]]:
+    """The lines that point into each tree of a file, in the order of their predicates."""
+    by_tree = defaultdict(list)
+    for instance in sorted(instances, key=lambda instance: int(instance.text.split()[2])):
+        by_tree[int(instance.text.split()[1])].append(instance)
+    return by_tree
+
+
 def read_trees(path: StrPath, encoding: str) -> Iterator[tuple[int, str]]:
     """The text of each tree in a file, with the line where it starts."""
     lines: list[str] = []
@@ -70,7 +78,7 @@ def annotate(text: str, instances: list[Instance]) -> Sentence:
     tree = parse_tree(text)
     leaves = tree.leaves()
     sentence, head_of = to_dependencies(tree)
-    for instance in sorted(instances, key=lambda instance: int(instance.text.split()[2])):
+    for instance in instances:
         fields = instance.text.split()
         first = 6 if ":" in fields[6] else 7
         verb = int(fields[2])
