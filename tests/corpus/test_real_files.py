@@ -127,8 +127,7 @@ def test_any_one_of_twin_columns_will_do(layout, twins, write):
     for _ in range(5):
         blanked = [i for twin in twins for i in rng.sample(twin, len(twin) - 1)]
         edit = replacing(dict.fromkeys(blanked, lambda _: "_"))
-        text = written(sentences, layout, lambda cells, verb, edit=edit: edit(cells, verb))
-        text = text.replace("\t_\t_\t_\t0\troot", "\tVERB\t_\t_\t0\troot")
+        text = written(sentences, layout, edit)
         assert found(read_corpus(write(text))) == expected(sentences)
 
 
@@ -299,6 +298,12 @@ def test_gold_goes_before_a_systems_labels_under_any_name(write):
     write(written(SENTENCES, "up").replace("A1", "A2"), "data/dev.auto.conllu")
     folder = write(written(SENTENCES, "up"), "data/dev.conllu").parent
     assert found(read_corpus(folder)) == expected(SENTENCES)
+
+
+def test_two_documents_may_have_the_same_sentences(write):
+    text = written(SENTENCES, "propbank-release")
+    write(text, "data/a")
+    assert len(read_corpus(write(text.replace("doc", "other"), "data/b").parent).predicates) == 16
 
 
 def test_two_pointer_files_into_one_tree_add_up(write, tmp_path):

@@ -33,26 +33,36 @@ def without_repeats(
     for i in candidates:
         if i not in kept_for and (opening := next(read(documents[i]), None)):
             by_opening[_text(opening)].append(i)
-    # From the last, so that of equal files the first is kept.
-    for i in sorted((i for alike in by_opening.values() if alike[1:] for i in alike), reverse=True):
-        sources = [] if i in kept_for else _made_of(i, by_opening, sentences, kept_for)
-        ours, theirs = sentences(i), [sentence for j in sources for sentence in sentences(j)]
-        if not sources or _mark_other_predicates(ours, theirs):
-            continue
-        name, other = documents[i].labels.name, documents[sources[0]].labels.name
-        if _worth(ours, name) > _worth(theirs, other):
-            kept_for |= dict.fromkeys(sources, i)
-        elif ours != theirs or documents[i].file.origin == "folder":
-            kept_for[i] = sources[0]
-        elif i > sources[0]:
-            notes.append(f"{name} is a copy of {other}. Both were named, so both are read.")
+    for i in (i for alike in by_opening.values() if alike[1:] for i in alike):
+        while i not in kept_for and (sources := _made_of(i, by_opening, sentences, kept_for)):
+            ours, theirs = sentences(i), [sentence for j in sources for sentence in sentences(j)]
+            file, other = documents[i].labels, documents[sources[0]].labels
+            if _add_up(ours, theirs):
+                break
+            if ours == theirs and file.origin == other.origin == "file":
+                note = f"{file.name} is a copy of {other.name}. Both were named, so both are read."
+                notes += [note] * (i > sources[0])
+                break
+            # Of equal files the first is kept, and the parts go before their sum.
+            is_first = i < sources[0] and len(sources) == 1
+            if (*_worth(ours, file.path.name), is_first) > (
+                *_worth(theirs, other.path.name),
+                False,
+            ):
+                kept_for |= dict.fromkeys(sources, i)
+            else:
+                kept_for[i] = sources[0]
     if kept_for:
         left_out, kept = (
             listed(sorted({documents[i].labels.name for i in side}))
-            for side in (kept_for, kept_for.values())
+            for side in (kept_for, {_final(i, kept_for) for i in kept_for})
         )
         notes.append(f"Left out {left_out}: the same sentences are read once, from {kept}.")
     return [document for i, document in enumerate(documents) if i not in kept_for]
+
+
+def _final(i: int, kept_for: dict[int, int]) -> int:
+    return _final(kept_for[i], kept_for) if i in kept_for else i
 
 
 def _other_versions(
@@ -106,8 +116,10 @@ def _text(sentence: Sentence) -> int:
     return hash(tuple(sentence.words))
 
 
-def _mark_other_predicates(first: list[Sentence], second: list[Sentence]) -> bool:
-    """Whether two annotations of one text add up, as those of its verbs and its nouns do."""
+def _add_up(first: list[Sentence], second: list[Sentence]) -> bool:
+    """Whether equal sentences are of different documents, or have different predicates marked."""
+    if first[0].document and second[0].document and first[0].document != second[0].document:
+        return True
     ours, theirs = (
         {
             (i, predicate.token)

@@ -56,6 +56,7 @@ class Sentence:
     spaces: list[bool] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    document: str = ""  # its ID, in a layout that has one
 
     def lemma(self, token: int) -> str:
         """A token's lemma in lower case, or its word where it has none."""

@@ -36,6 +36,7 @@ class BracketLayout(ColumnLayout):
     def sentence(self, lines: list[int], rows: Rows) -> Sentence:
         self.check_widths(lines, rows)
         sentence = self._syntax(lines, rows)
+        sentence.document = rows[0][0] if self.word > 0 else ""
         marker, first, last = self.columns(rows)
         lemmas = [self.lemma(row, marker) for row in rows]
         for token, lemma in enumerate(lemmas):
