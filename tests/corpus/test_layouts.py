@@ -159,7 +159,7 @@ def test_conll2008_reads_the_split_forms(write):
 @pytest.mark.parametrize("text", ["", "\n \n", "Just a line of plain text.\nAnd another one.\n"])
 def test_a_file_that_is_no_corpus(text, write):
     with pytest.raises(SrllibError) as caught:
-        read_corpus(write(text))
+        read_corpus(write(text), arguments="given")
     assert caught.value.file.endswith("corpus.txt")
 
 
@@ -197,7 +197,7 @@ def test_no_verb_lists_the_tags(write):
 )
 def test_limits(text, write):
     with pytest.raises(SrllibError, match="past the limit"):
-        read_corpus(write(text))
+        read_corpus(write(text), arguments="given")
 
 
 def test_a_changed_file_is_read_again(write):

@@ -245,6 +245,10 @@ def test_pointers_and_trees_that_are_there_twice(tmp_path, caplog):
     assert roles_of(folder) == BIRDS and "a-induced.prop" in caplog.text
 
 
+def test_conll2005_file_by_file():
+    assert roles_of(*(CASES / "separate").iterdir()) == BIRDS_2005
+
+
 def test_conll2005_in_its_own_folders(write, tmp_path):
     for part in ("props", "words", "synt.cha"):
         content = gzip.compress((CASES / f"separate/a.{part}").read_bytes())

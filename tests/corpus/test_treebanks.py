@@ -136,3 +136,10 @@ def test_found_roles_are_conllu_that_we_and_others_read(layout, write, tmp_path)
     assert {line.count("\t") for line in text.splitlines() if line[:1].isdigit()} == {9}
     verbs = [sentence[1] for sentence in pytest.importorskip("conllu").parse(text)]
     assert [verb["misc"]["SrlVerb"] for verb in verbs] == [verb["form"] for verb in verbs]
+
+
+def test_roles_found_in_raw_text_are_conllu(write, tmp_path):
+    corpus = read_corpus(write("Kim didn't break\nthe  vase.\n\nIt fell."))
+    write_back(corpus, corpus.arguments["deprel"], tmp_path / "out")
+    assert "# text = Kim didn't break the vase.\n" in (tmp_path / "out").read_text()
+    assert read_corpus(tmp_path / "out").spans.equals(corpus.spans)

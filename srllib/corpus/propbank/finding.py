@@ -56,7 +56,7 @@ def is_corpus(path: StrPath, encoding: str = "utf-8") -> bool:
                 return False
             # Prose, too, can have numbers as its first and seventh words.
             is_chance = layout == detection.CONLLU and not re.search("[\t_]", "".join(lines))
-            if is_chance or layout in (None, detection.WORDS):
+            if is_chance or not layout:
                 return bool(foreign.foreign_format(lines) or foreign.unreadable_columns(lines))
         return True
     return False

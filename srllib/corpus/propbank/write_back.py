@@ -30,28 +30,36 @@ def write_back(corpus: Corpus, roles: Iterable[str], path: StrPath) -> None:
     Everything else stays as it was, including the labels that the protocol leaves out. Arguments
     that were found have no label to replace: they are written as CoNLL-U, in their verb's MISC.
     """
-    files = corpus.origin.get("files", [])
-    sources = [file.path for file in files]
-    check_outputs([path], sources)
-    if not sources or not all(map(Path.is_file, sources)) or checksum(sources) != corpus.checksum:
-        advice = "Read the corpus from its files again."
-        raise SrllibError("the corpus's files are gone or have changed", advice=advice)
+    origin = corpus.origin
+    check_outputs([path], [file.path for file in origin.get("files", [])])
     names = [_SEPARATORS.sub("_", str(role)) for role in pd.Series(roles).tolist()]
-    encoding, read = corpus.origin["encoding"], []
-    if corpus.origin["format"] or any(is_corpus(source, encoding) for source in sources):
-        files = with_layouts(files, corpus.origin["format"], encoding, [])
-        read = documents(files, encoding, Skipped(skip_bad=True), [])
-    if corpus.origin.get("found"):
-        texts, output_encoding = _marked_files(corpus, read, names), "utf-8"
+    if origin.get("found"):
+        has_own_tokens = origin["files"] and not origin.get("reparsed")
+        read = _read_again(corpus)[1] if has_own_tokens else []
+        texts, encoding = _marked_files(corpus, read, names), "utf-8"
     else:
-        texts, output_encoding = _relabelled_files(corpus, files, read, names), encoding
-    with write_text(path, output_encoding) as output:
+        texts, encoding = _relabelled_files(corpus, *_read_again(corpus), names), origin["encoding"]
+    with write_text(path, encoding) as output:
         line = "\n"
         for lines in texts:
             if line.strip():  # the previous file's last sentence needs closing
                 output.write("\n" if line.endswith("\n") else "\n\n")
             for line in lines:
                 output.write(line)
+
+
+def _read_again(corpus: Corpus) -> tuple[list[CorpusFile], list[Document]]:
+    """The corpus's files with their layouts, and its documents. Plain text has neither."""
+    files = corpus.origin.get("files", [])
+    sources = [file.path for file in files]
+    if not sources or not all(map(Path.is_file, sources)) or checksum(sources) != corpus.checksum:
+        advice = "Read the corpus from its files again."
+        raise SrllibError("the corpus's files are gone or have changed", advice=advice)
+    layout, encoding = corpus.origin["format"], corpus.origin["encoding"]
+    if not (files := [file for file in files if layout or is_corpus(file.path, encoding)]):
+        return [], []
+    files = with_layouts(files, layout, encoding, [])
+    return files, documents(files, encoding, Skipped(skip_bad=True), [])
 
 
 def _relabelled_files(

@@ -30,7 +30,7 @@ STANDOFF = "standoff"
 FORMATS = (*COLUMN_LAYOUTS, *ALIASES, PLUS, POINTERS)
 
 # The names of CoNLL-2005's files: train.02.props.gz, train.02.words.gz, train.02.synt.cha.gz
-CONLL_2005_PART = re.compile(r"(?<![a-z])(props|words|synt)(\.(cha|col2h?|wsj))?(?![a-z])")
+CONLL_2005_PART = re.compile(r"(?i)\.(props|words|synt)(\.(cha|col2h?|wsj))?(?![a-z])")
 _has_up_roles = re.compile(r".*\t[A-Z][\w-]*:\d+\S*\t[A-Z][\w-]*:\d+-\d+\S*$").match
 
 
@@ -107,7 +107,7 @@ def _conll_2005_part(name: str, lines: list[str]) -> str | None:
         WORDS: all(len(row) <= 1 for row in rows),
         SYNTAX: len(rows[0]) == 2 and rows[0][1].startswith("("),
     }
-    return part[1] if part and fitting[part[1]] else None
+    return part[1].lower() if part and fitting[part[1].lower()] else None
 
 
 def _best_reading(path: StrPath, encoding: str, names: list[str]) -> str:
