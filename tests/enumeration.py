@@ -1,28 +1,44 @@
-"""Algorithm 1, read literally, for the tests that check the kernels against it."""
+"""Algorithm 1, read literally: every role sequence of a frame, with the draws that make it."""
 
-from srllib.induction.fast import kernels
-from srllib.induction.fast.automata import intervals, orderings
+import itertools
+
+import numpy as np
+
+from srllib.induction.ordering import CONTINUE, STOP, intervals, orderings
 
 
-def events(roles, left, types, voice, k):
-    """The (table, index) of each draw that generates a sequence; None if none can."""
-    pred, end, start = k, k + 1, k + 2
-    items = [role if role < k else ("secondary", role - k) for role in roles]
-    items = [*items[:left], pred, *items[left:]]
-    ordering = tuple(item for item in items if isinstance(item, int))
+def draws(roles, left, voice, k):
+    """The (table, index) of each draw that generates a sequence of roles; None if none can."""
+    items = [f"P{role + 1}" if role < k else role - k for role in roles]
+    items = ["START", *items[:left], "PRED", *items[left:], "END"]
+    ordering = tuple(item for item in items if isinstance(item, str))
     if len(set(ordering)) < len(ordering):
         return None
-    draws = [("order", (0, voice, orderings(k).index(ordering)))]
-    draws += [("emission", pair) for pair in zip(types, roles, strict=True)]
-    anchor, inside = start, []
-    for item in [*items, end]:
-        if not isinstance(item, int):
-            inside.append(item[1])
+    made = [("order", (voice, orderings(k).index(ordering)))]
+    anchor, inside = "START", []
+    for item in items[1:]:
+        if not isinstance(item, str):
+            inside.append(item)
             continue
         interval = intervals(k).index((anchor, item))
         for n, role in enumerate(inside):
-            draws.append(("stop", (0, interval, min(n, 1), kernels.CONTINUE)))
-            draws.append(("secondary", (0, interval, role)))
-        draws.append(("stop", (0, interval, min(len(inside), 1), kernels.STOP)))
+            made += [("stop", (interval, min(n, 1), CONTINUE)), ("secondary", (interval, role))]
+        made.append(("stop", (interval, min(len(inside), 1), STOP)))
         anchor, inside = item, []
-    return draws
+    return made
+
+
+def enumerated(theta, emitted, left, voice, k):
+    """Each sequence's probability, each argument's posterior, and the expected counts by table."""
+    size, roles = emitted.shape
+    chances, posteriors = {}, np.zeros_like(emitted)
+    counts = {name: np.zeros_like(getattr(theta, name)) for name in ("order", "stop", "secondary")}
+    for sequence in itertools.product(range(roles), repeat=size):
+        if made := draws(sequence, left, voice, k):
+            chance = np.prod([getattr(theta, table)[at] for table, at in made])
+            chances[sequence] = chance = chance * emitted[range(size), sequence].prod()
+            posteriors[range(size), sequence] += chance
+            for table, at in made:
+                counts[table][at] += chance
+    total = sum(chances.values())
+    return chances, posteriors / total, {name: table / total for name, table in counts.items()}

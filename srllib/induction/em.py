@@ -1,32 +1,45 @@
-"""The EM loop and the inference that the paper's model and the shared model have in common."""
+"""From a corpus to the arrays that EM works on, and back: what the two EM models share."""
 
 import os
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, Self
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from srllib.core import limits
 from srllib.core.archive import Parts
-from srllib.core.errors import as_list, check_choice, check_range
-from srllib.core.parallel import cores, progress
+from srllib.core.errors import SrllibError, check_choice, check_range
+from srllib.core.model import whole
 from srllib.corpus.propbank.corpus import Corpus
-from srllib.induction.baseline import codes, most_frequent
+from srllib.induction.baseline import most_frequent
 from srllib.induction.fast import estimation
-from srllib.induction.fast.automata import intervals, orderings
-from srllib.induction.fast.batches import Batch, Observations, make_batch, verb_groups
-from srllib.induction.fast.estimation import Counts, Prior
-from srllib.induction.fast.kernels import Tables
-from srllib.induction.inducer import Inducer
+from srllib.induction.fast.batches import Observations, Weights
+from srllib.induction.fast.estimation import Answers, Counts, Learned, Prior, Setup, normalised
+from srllib.induction.features import chosen_features as chosen_features
+from srllib.induction.features import codes, column, vocabulary
+from srllib.induction.inducer import Inducer, warn_if_mostly_new
 from srllib.induction.shared.vectors import NO_VECTORS, WordVectors
+from srllib.induction.tables import Labels, Names, Tables
 
 # A hard start would give no probability to a frame with two subjects.
 OTHER_CLUSTER_WEIGHT = 1e-6
+# EM magnifies any difference between roles that explain a verb equally well. Each role is this
+# much less likely than the one before it, so that rounding doesn't pick the winner.
+TILT = 1e-9
+
+
+class Frame(NamedTuple):
+    """One occurrence of a verb, whose first `left` arguments precede it."""
+
+    voice: int
+    left: int
+    values: np.ndarray  # [arguments, feature types]
+    start: np.ndarray  # [arguments, roles]: the starting weights
+    tie_breaks: np.ndarray  # [arguments, roles]: all but 1
 
 
 @dataclass(eq=False, kw_only=True)
@@ -37,6 +50,14 @@ class EmInducer(Inducer):
     `counts_` has a row for each of `verbs_`, and a last row that pools them for unseen verbs.
     """
 
+    # The features that `_describe` computes. Any other is a column of the corpus.
+    _own_features: ClassVar[Sequence[str]] = ()
+    # Whether `_prior` follows the pooled counts, and so is asked again before each M-step.
+    _verbs_share: ClassVar[bool] = False
+    # Whether the affinities weigh in every E-step, or only in the first.
+    _affinities_last: ClassVar[bool] = False
+
+    features: Sequence[str] = ()
     primary_roles: int = 2
     roles: int = 21
     iterations: int = 50
@@ -61,9 +82,9 @@ class EmInducer(Inducer):
     def _prior(self, pooled: Callable[[], Counts]) -> Prior:
         """The pseudo-counts for the next M-step, given the means to pool all verbs' counts."""
 
-    @abstractmethod
-    def _maximise(self, batch: Batch, counts: Counts) -> tuple[Tables, float]:
-        """The M-step's probabilities, and what the prior adds to the objective."""
+    def _smoothing(self) -> float:
+        """The factor of Σ log θ in the objective."""
+        return 0.0
 
     def _prepare(self, corpus: Corpus) -> None:
         """Load what `_describe` needs, before a fit."""
@@ -74,13 +95,19 @@ class EmInducer(Inducer):
 
     def _affinity(self, start: str) -> np.ndarray:
         """The weight of each role for an argument that starts in this cluster."""
-        own = self.clusters_.index(start) if start in self.clusters_ else len(self.clusters_)
-        return np.where(np.arange(self.roles) == own, 1.0, OTHER_CLUSTER_WEIGHT)
+        role = self.clusters_.index(start) if start in self.clusters_ else len(self.clusters_)
+        return np.where(np.arange(self.roles) == role, 1.0, OTHER_CLUSTER_WEIGHT)
 
     def _affinities(self, corpus: Corpus, start: pd.Series) -> tuple[np.ndarray, np.ndarray]:
         """Each argument's row in a table of weights over the roles, and that table."""
         row, clusters = pd.factorize(start)
         return row, np.array([self._affinity(cluster) for cluster in clusters])
+
+    def _lasting_weights(self, corpus: Corpus, affinities: Weights) -> Weights:
+        """What multiplies each argument's P(f | r), once there is one."""
+        if self._affinities_last:
+            return affinities
+        return Weights(np.zeros(len(corpus), int), np.ones((1, self.roles)))
 
     @property
     def role_names(self) -> list[str]:
@@ -88,141 +115,162 @@ class EmInducer(Inducer):
         k = self.primary_roles
         return [f"P{r + 1}" if r < k else f"S{r - k + 1}" for r in range(self.roles)]
 
+    def depends_on(self) -> list[Any]:
+        return [Path(self.vectors)] if self.vectors else []
+
+    @whole
     def fit(self, corpus: Corpus) -> Self:
-        self._prepare(corpus)
-        features, start = self._describe(corpus)
-        self.verbs_ = sorted(corpus.predicates["lemma"].unique())
-        self.vocabulary_ = {name: sorted(features[name].dropna().unique()) for name in features}
-        self.clusters_ = self._clusters(start)
-        seen = self._observe(corpus, features, start)
-        seed = [self.seed] if self.start == "random" else None
-
-        def first_step(batch: Batch) -> Counts:
-            theta = estimation.starting_tables(batch, self.primary_roles, self.roles, seed)
-            return estimation.expect(batch, theta)[0]
-
-        def step(batch: Batch, counts: Counts) -> tuple[Counts, float, float]:
-            theta, log_prior = self._maximise(batch, counts)
-            counts, likelihoods = estimation.expect(batch, theta)
-            likelihood = (likelihoods * batch.frames.weight).sum()
-            return counts, likelihood, likelihood + log_prior
-
-        with ThreadPoolExecutor(cores(self.jobs)) as pool:
-            batches = list(pool.map(partial(make_batch, seen=seen), verb_groups(seen)))
-            counts = expected = list(pool.map(first_step, batches))
-            self.prior_ = self._prior(partial(self._pooled, batches, counts))
-            history = []
-            # An iteration ends with its M-step. The E-step after it tells how well that did.
-            for iteration in progress(range(self.iterations), "EM"):
-                counts = expected
-                if iteration:
-                    self.prior_ = self._prior(partial(self._pooled, batches, counts))
-                results = list(pool.map(step, batches, counts))
-                expected = [result[0] for result in results]
-                history.append(np.sum([result[1:] for result in results], axis=0))
-        self._keep(batches, counts)
-        self._keep_history(np.reshape(history, (-1, 2)))
+        observed = self._observe_for_training(corpus)
+        prior = self._prior, self._verbs_share, self._smoothing()
+        learned, history = estimation.fit(observed, self._setup(), self.iterations, *prior)
+        self.counts_, self.cells_, self.prior_ = learned
+        self._keep_history(history)
         return self
 
     def predict_proba(self, corpus: Corpus) -> pd.DataFrame:
         """Each argument's posterior over the roles."""
-        result = np.zeros((len(corpus), self.roles))
-        for batch, rows in self._infer(corpus, estimation.posteriors):
-            result[batch.arguments] = rows[batch.slot_of]
-        return pd.DataFrame(result, columns=self.role_names)
+        self._check_ready_for(corpus)
+        return pd.DataFrame(self._infer(self._observe(corpus)).posteriors, columns=self.role_names)
 
     def log_likelihood(self, corpus: Corpus) -> pd.Series:
         """For each predicate, the log probability of its arguments given its verb and voice."""
-        result = np.zeros(len(corpus.predicates))
-        for batch, (_, likelihoods) in self._infer(corpus, estimation.expect):
-            result[batch.predicates] = likelihoods[batch.frame_of]
-        return pd.Series(result, name="log_likelihood")
+        self._check_ready_for(corpus)
+        return pd.Series(self._infer(self._observe(corpus)).log_likelihoods, name="log_likelihood")
+
+    def expected_counts(self, verb: str) -> Tables:
+        """The counts from which the last M-step made the verb's `distributions`."""
+        order, stop, secondary, features = self._verb_counts(verb)
+        return Tables.of(order, stop, secondary, features, self._names())
+
+    def distributions(self, verb: str) -> Tables:
+        """What the model has learned of a verb. With no iterations, all are uniform."""
+        *counts, features = self._verb_counts(verb)
+        added = [
+            *self.prior_[:3],
+            *(self.prior_.values[s].T for s in self._feature_slices().values()),
+        ]
+        sums = map(np.add, [*counts, *features], added)
+        order, stop, secondary, *features = (normalised(s * self._has_learned()) for s in sums)
+        return Tables.of(order, stop, secondary, features, self._names())
 
     def _label(self, corpus: Corpus) -> tuple[pd.Categorical, np.ndarray]:
-        def label(batch: Batch, theta: Tables) -> tuple[np.ndarray, np.ndarray]:
-            if self.iterations == 0 and self.start == "baseline":
-                start = batch.type_affinity.argmax(axis=1)[batch.frames.types]
-                return start, np.ones(len(start))
-            best = estimation.best_roles(batch, theta)
-            return best, estimation.posteriors(batch, theta)[np.arange(len(best)), best]
+        observed = self._observe(corpus)
+        if self.start == "baseline" and not self._has_learned():
+            best = observed.start.table.argmax(axis=1)[observed.start.row]
+            return pd.Categorical.from_codes(best, self.role_names), np.ones(len(best))
+        posteriors, best, _ = self._infer(observed)
+        probabilities = np.minimum(posteriors[np.arange(len(best)), best], 1)
+        return pd.Categorical.from_codes(best, self.role_names), probabilities
 
-        roles, probabilities = np.zeros(len(corpus), np.int64), np.zeros(len(corpus))
-        for batch, (best, chances) in self._infer(corpus, label):
-            roles[batch.arguments] = best[batch.slot_of]
-            probabilities[batch.arguments] = np.minimum(chances[batch.slot_of], 1)
-        return pd.Categorical.from_codes(roles, self.role_names), probabilities
+    def _infer(self, observed: Observations) -> Answers:
+        learned = Learned(self.counts_, self.cells_, self.prior_) if self._has_learned() else None
+        return estimation.infer(observed, self._setup(), learned)
 
-    def _infer(
-        self, corpus: Corpus, work: Callable[[Batch, Tables], Any]
-    ) -> Iterator[tuple[Batch, Any]]:
-        """Each batch of a corpus, with what `work` makes of it under the fitted probabilities."""
-        self._check_fitted()
-        seen = self._observe(corpus, *self._describe(corpus))
+    def _has_learned(self) -> bool:
+        return len(self.history_) > 0
 
-        def infer(rows: tuple[np.ndarray, np.ndarray]) -> tuple[Batch, Any]:
-            batch = make_batch(rows, seen)
-            wanted = self._cell_keys(batch)
-            at = np.minimum(np.searchsorted(self.cells_, wanted), len(self.cells_) - 1)
-            cells = np.zeros((len(wanted), self.roles))
-            if len(self.cells_):
-                cells = self.counts_.cells[at] * (self.cells_[at] == wanted)[:, None]
-            counts = Counts._make([*(table[batch.verbs] for table in self.counts_[:-1]), cells])
-            return batch, work(batch, self._maximise(batch, counts)[0])
+    def _setup(self) -> Setup:
+        seed = self.seed if self.start == "random" else None
+        return Setup(self.primary_roles, self.roles, seed, self.jobs)
 
-        with ThreadPoolExecutor(cores(self.jobs)) as pool:
-            yield from pool.map(infer, verb_groups(seen))
+    def _names(self) -> Names:
+        return Names(self.primary_roles, self.role_names, self.vocabulary_)
 
-    def _observe(self, corpus: Corpus, features: pd.DataFrame, start: pd.Series) -> Observations:
-        values = np.zeros((len(corpus), len(self.vocabulary_)), np.int64)
-        for column, (name, where) in enumerate(self._feature_slices().items()):
+    def _observe_for_training(self, corpus: Corpus) -> Observations:
+        """Take note of the corpus's verbs, values and clusters, and observe it in those terms."""
+        self._prepare(corpus)
+        self._note_relations(corpus)
+        features, start = self._describe(corpus)
+        features = self._with_columns(features, corpus, self.features)
+        self.verbs_ = vocabulary(corpus.predicates["lemma"])
+        self.vocabulary_ = {name: vocabulary(features[name]) for name in features}
+        self.clusters_ = self._clusters(start)
+        observed = self._numbered(corpus, features, start)
+        if self.vectors_.words and observed.vector.max() < 0:
+            advice = "Give vectors of the corpus's language with --vectors."
+            raise SrllibError("no argument's word has a vector", file=self.vectors, advice=advice)
+        return observed
+
+    def _observe(self, corpus: Corpus) -> Observations:
+        features, start = self._describe(corpus)
+        features = self._with_columns(features, corpus, list(self.vocabulary_))
+        for name in self.vocabulary_.keys() & set(corpus.added):
+            warn_if_mostly_new(features[name], self.vocabulary_[name], name)
+        return self._numbered(corpus, features, start)
+
+    def _with_columns(
+        self, features: pd.DataFrame, corpus: Corpus, names: Sequence[str]
+    ) -> pd.DataFrame:
+        """The model's own features, and the corpus's columns for the rest of `names`."""
+        built_in = set(self.features) & set(self._own_features)
+        for name in built_in & set(corpus.added):
+            problem = "the model's own feature would hide the corpus's column"
+            raise SrllibError(problem, value=name, advice="Give the column another name.")
+        others = [name for name in names if name not in features and name not in built_in]
+        columns = {name: column(corpus, name, self._own_features) for name in others}
+        return pd.DataFrame({**features, **columns})
+
+    def _numbered(self, corpus: Corpus, features: pd.DataFrame, start: pd.Series) -> Observations:
+        values = np.zeros((len(self.vocabulary_), len(corpus)), np.int64)
+        for t, (name, where) in enumerate(self._feature_slices().items()):
             places = codes(features[name], self.vocabulary_[name])
-            values[:, column] = np.where(places < 0, -1, where.start + places)
+            values[t] = np.where(places < 0, -1, where.start + places)
         vector = np.full(len(corpus), -1)
         if self.vectors_.words:
             vector = self.vectors_.rows(corpus.arguments["word"])
-        start_of, affinities = self._affinities(corpus, start)
+        affinities = Weights(*self._affinities(corpus, start))
+        row, table = self._lasting_weights(corpus, affinities)
         return Observations(
             verb=codes(corpus.predicates["lemma"], self.verbs_, len(self.verbs_)),
             voice=corpus.predicates["passive"].to_numpy(),
             predicate=corpus.links["predicate"].to_numpy(),
             left=(corpus.arguments["side"] == "left").to_numpy(),
-            values=values,
-            start=start_of,
+            values=values.T,
+            sizes=self._sizes(),
             vector=vector,
-            affinities=affinities,
             vectors=self.vectors_.padded(),
+            start=affinities,
+            lasting=Weights(row, table * (1 - TILT * np.arange(self.roles))),
         )
+
+    def _frames_of(self, corpus: Corpus, verb: str) -> tuple[list[Frame], Labels]:
+        """A verb's frames as a fit on this corpus would see them, and their names."""
+        observed = self._observe_for_training(corpus)
+        check_choice("verb", verb, self.verbs_)
+        predicates = np.flatnonzero(observed.verb == self.verbs_.index(verb))
+        values = observed.values - (np.cumsum(observed.sizes) - observed.sizes)
+        start = estimation.starting_weights(observed, self._setup())
+        frames = []
+        for predicate in predicates:
+            rows = slice(*np.searchsorted(observed.predicate, [predicate, predicate + 1]))
+            voice, left = int(observed.voice[predicate]), int(observed.left[rows].sum())
+            lasting = observed.lasting.table[observed.lasting.row[rows]]
+            frames.append(Frame(voice, left, values[rows], start[rows], lasting))
+        return frames, Labels.of(corpus, predicates, self._names())
+
+    def _verb_counts(self, verb: str) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[Any]]:
+        self._check_fitted()
+        check_choice("verb", verb, self.verbs_)
+        row = self.verbs_.index(verb)
+        features = [self._value_counts(row, where) for where in self._feature_slices().values()]
+        order, stop, secondary = (table[row] for table in self.counts_[:3])
+        return order, stop, secondary, features
+
+    def _value_counts(self, verb: int, feature: slice) -> np.ndarray:
+        """[roles, values]: a verb's counts for one feature, with those of 0 that are not kept."""
+        first_key, size = verb * self._sizes().sum() + feature.start, feature.stop - feature.start
+        kept = slice(*np.searchsorted(self.cells_, [first_key, first_key + size]))
+        counts = np.zeros((size, self.roles))
+        counts[self.cells_[kept] - first_key] = self.counts_.cells[kept]
+        return counts.T
+
+    def _sizes(self) -> np.ndarray:
+        return np.array([len(values) for values in self.vocabulary_.values()], np.int64)
 
     def _feature_slices(self) -> dict[str, slice]:
         """Where each feature's values stand among all values."""
-        ends = np.cumsum([0, *map(len, self.vocabulary_.values())]).tolist()
+        ends = np.cumsum([0, *self._sizes()]).tolist()
         return dict(zip(self.vocabulary_, map(slice, ends, ends[1:]), strict=False))
-
-    def _value_count(self) -> int:
-        return sum(map(len, self.vocabulary_.values()))
-
-    def _cell_keys(self, batch: Batch) -> np.ndarray:
-        return batch.verbs[batch.cell_verb] * self._value_count() + batch.cell_value
-
-    def _pooled(self, batches: list[Batch], counts: Iterable[Counts]) -> Counts:
-        """All verbs' counts as those of one verb, with a cell for every value."""
-        tables = list(zip(*counts, strict=True))
-        cells = np.zeros((self._value_count(), self.roles))
-        for batch, own in zip(batches, tables[-1], strict=True):
-            np.add.at(cells, batch.cell_value, own)
-        sums = (sum(table.sum(axis=0, keepdims=True) for table in each) for each in tables[:-1])
-        return Counts._make([*sums, cells])
-
-    def _keep(self, batches: list[Batch], counts: list[Counts]) -> None:
-        values = self._value_count()
-        verbs = np.concatenate([*(batch.verbs for batch in batches), [len(self.verbs_)]])
-        keys = [*map(self._cell_keys, batches), len(self.verbs_) * values + np.arange(values)]
-        *tables, cells = map(
-            np.concatenate, zip(*counts, self._pooled(batches, counts), strict=True)
-        )
-        by_verb, by_key = np.argsort(verbs), np.argsort(np.concatenate(keys))
-        self.counts_ = Counts._make([*(table[by_verb] for table in tables), cells[by_key]])
-        self.cells_ = np.concatenate(keys)[by_key]
 
     def _keep_history(self, history: np.ndarray) -> None:
         index = pd.RangeIndex(1, len(history) + 1, name="iteration")
@@ -233,6 +281,7 @@ class EmInducer(Inducer):
             "verbs": self.verbs_,
             "vocabulary": self.vocabulary_,
             "clusters": self.clusters_,
+            "known_relations": self.known_relations_,
             "cells": self.cells_,
             "history": self.history_.to_numpy(),
             **{f"counts/{name}": table for name, table in self.counts_._asdict().items()},
@@ -247,17 +296,16 @@ class EmInducer(Inducer):
         self.counts_ = Counts._make(parts[f"counts/{name}"] for name in Counts._fields)
         self.prior_ = Prior._make(parts[f"prior/{name}"] for name in Prior._fields)
         self.vectors_ = WordVectors(parts["vectors/words"], parts["vectors/matrix"])
-        # The kernels don't check bounds.
-        k, rows = self.primary_roles, len(self.verbs_) + 1
-        spans = len(intervals(k))
-        shapes = [(2, len(orderings(k))), (spans, 2, 2), (spans, self.roles - k), (self.roles,)]
-        if [table.shape for table in self.counts_[:4]] != [(rows, *shape) for shape in shapes]:
+        self.known_relations_ = parts.get("known_relations", self.vocabulary_.get("deprel", []))
+        self._check_shapes()
+
+    def _check_shapes(self) -> None:
+        """The kernels check no bounds."""
+        dimensions = self.vectors_.matrix.shape[1] + 1
+        by_verb = estimation.table_shapes(self.primary_roles, self.roles)
+        by_verb += [(self.roles,), (dimensions, self.roles)]
+        shapes = [(len(self.verbs_) + 1, *shape) for shape in by_verb]
+        shapes.append((len(self.cells_), self.roles))
+        has_every_value = len(self.prior_.values) == self._sizes().sum()
+        if [table.shape for table in self.counts_] != shapes or not has_every_value:
             raise ValueError("its tables do not fit its settings")
-
-
-def chosen_features(chosen: Sequence[str], known: Sequence[str]) -> tuple[str, ...]:
-    """A list of features, or their names joined by commas, checked and in a fixed order."""
-    names = as_list(chosen)
-    for name in names or [""]:
-        check_choice("feature", name, known)
-    return tuple(name for name in known if name in names)

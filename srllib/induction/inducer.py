@@ -7,8 +7,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from srllib.core.errors import log
 from srllib.core.model import Model
 from srllib.corpus.propbank.corpus import Corpus
+from srllib.induction.features import codes, vocabulary
 from srllib.induction.lexicon import Lexicon
 
 ARGUMENT_COLUMNS = ["file", "sentence", "predicate", "argument", "lemma", "word"]
@@ -26,10 +28,29 @@ class Inducer(Model):
 
     def predict(self, corpus: Corpus) -> pd.DataFrame:
         """A row for each argument, with its induced `role` and that role's `probability`."""
-        self._check_fitted()
+        self._check_ready_for(corpus)
         roles, probabilities = self._label(corpus)
         return corpus.arguments[ARGUMENT_COLUMNS].assign(role=roles, probability=probabilities)
 
     def lexicon(self, corpus: Corpus) -> Lexicon:
         """Each verb's roles, their typical relations and words, its orderings and examples."""
         return Lexicon.of(corpus, self.predict(corpus)["role"])
+
+    def _note_relations(self, corpus: Corpus) -> None:
+        self.known_relations_ = vocabulary(corpus.arguments["deprel"])
+
+    def _check_ready_for(self, corpus: Corpus) -> None:
+        self._check_fitted()
+        if known := getattr(self, "known_relations_", None):
+            warn_if_mostly_new(corpus.arguments["deprel"], known, "relation")
+
+
+def warn_if_mostly_new(values: pd.Series, known: list[str], what: str) -> None:
+    """Roles mean little on a corpus that is annotated in another scheme than the training one."""
+    is_new = codes(values, known) < 0
+    if is_new.sum() > len(is_new) / 2:
+        examples = ", ".join(map(str, values[is_new].astype(object).value_counts().index[:3]))
+        log.warning(
+            f"The model has never seen the {what} of {is_new.mean():.0%} of the arguments "
+            f"({examples}), so its roles for them mean little. Fit it on a corpus like this one."
+        )

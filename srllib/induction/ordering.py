@@ -1,35 +1,241 @@
-"""Garg and Henderson's model: role induction with a global ordering of primary roles."""
+"""Garg and Henderson (ACL 2012), "Unsupervised semantic role induction with global role ordering".
 
-from collections.abc import Callable, Sequence
+Of a predicate's N roles, K are *primary* (P1, P2…): they occur at most once in a frame. The rest
+are *secondary* (S1, S2…). A frame's primary roles, with START, PRED and END, are its *ordering*,
+and each two neighbours in it bound an *interval*:
+
+                      Yesterday   Mark   drove   the car   to town
+    roles      START     S2        P1     PRED     P2        S1      END
+    ordering   START               P1     PRED     P2                END
+
+Algorithm 1 tells how a frame of predicate p in voice vc comes about:
+
+    choose an ordering o                          from θ.order[vc]
+    for each interval I of o:
+        draw CONTINUE or STOP                     from θ.stop[I, adj = 0]
+        until STOP:
+            choose a secondary role               from θ.secondary[I]
+            draw CONTINUE or STOP                 from θ.stop[I, adj = 1]
+    for each role r, and each feature type t:
+        choose the argument's value of t          from θ.features[t][r]
+
+We see the features, and EM finds the roles. Every table belongs to one predicate, so p is left
+out below: all the frames are of one verb. Roles are numbered from 0, the primary ones first.
+
+`OrderingModel.steps` runs this code. `OrderingModel.fit` has the kernels of `fast/` compute the
+same numbers for all verbs at once, by the inside-outside algorithm.
+"""
+
+import copy
+import functools
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations, islice, pairwise, permutations, product
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from srllib.core import limits
 from srllib.core.errors import SrllibError, check_range
 from srllib.corpus.propbank.corpus import Corpus
-from srllib.induction.em import EmInducer, chosen_features
-from srllib.induction.fast import estimation
-from srllib.induction.fast.automata import intervals, orderings
-from srllib.induction.fast.batches import Batch
-from srllib.induction.fast.estimation import Counts, Prior
-from srllib.induction.fast.kernels import Tables
+from srllib.induction.em import EmInducer, Frame
+from srllib.induction.fast.estimation import Counts, Prior, constant_prior, normalised
+from srllib.induction.features import chosen_features
 from srllib.induction.sampling import sample_corpus
-from srllib.induction.shared.vectors import NO_VECTORS, read_vectors
+from srllib.induction.shared.vectors import NO_VECTORS, read_vectors, vector_file
+from srllib.induction.tables import Step, Tables
 
 FEATURES = ("deprel", "pos", "head", "vector")
+CONTINUE, STOP = 0, 1
+# `analyses` grows as a power of a frame's length, which the kernels don't.
+MOST_STEPPED_ARGUMENTS = 20
+
+
+# The terms (section 2)
+
+
+def primary_roles(k: int) -> list[str]:
+    return [f"P{role + 1}" for role in range(k)]
+
+
+@functools.cache
+def orderings(k: int) -> list[tuple[str, ...]]:
+    """PRED and any of the primary roles, in any order: 11 ways for K = 2, and 261 for K = 4."""
+    anchors = [*primary_roles(k), "PRED"]
+    sequences = (sequence for n in range(1, k + 2) for sequence in permutations(anchors, n))
+    return [("START", *sequence, "END") for sequence in sequences if "PRED" in sequence]
+
+
+@functools.cache
+def intervals(k: int) -> list[tuple[str, str]]:
+    """The pairs that are neighbours in some ordering."""
+    anchors = [*primary_roles(k), "PRED"]
+    pairs = product([*anchors, "START"], [*anchors, "END"])
+    return [(a, b) for a, b in pairs if a != b and (a, b) != ("START", "END")]
+
+
+class Theta(NamedTuple):
+    """The parameters of Algorithm 1, each a distribution over its last axis. Or their counts."""
+
+    order: np.ndarray  # [2 voices, orderings]
+    stop: np.ndarray  # [intervals, adj, CONTINUE or STOP]
+    secondary: np.ndarray  # [intervals, N - K]
+    features: list[np.ndarray]  # for each feature type, [N, its values]
+
+    def map(self, function: Callable[[np.ndarray], np.ndarray]) -> "Theta":
+        order, stop, secondary = map(function, self[:3])
+        return Theta(order, stop, secondary, [function(table) for table in self.features])
+
+
+class Analysis(NamedTuple):
+    """One way to lay an ordering over a frame. It leaves open which the secondary roles are."""
+
+    ordering: int
+    primary: dict[int, int]  # the role of each argument that has a primary one
+    intervals: dict[int, range]  # the arguments inside each interval
+
+
+def analyses(frame: Frame, k: int) -> Iterator[Analysis]:
+    """Each ordering, with each choice of the arguments that bear its primary roles."""
+    left, right = range(frame.left), range(frame.left, len(frame.values))
+    for o, ordering in enumerate(orderings(k)):
+        pred = ordering.index("PRED")
+        roles = [primary_roles(k).index(r) for r in ordering[1:pred] + ordering[pred + 1 : -1]]
+        spans = [intervals(k).index(pair) for pair in pairwise(ordering)]
+        choices = combinations(left, pred - 1), combinations(right, len(roles) - (pred - 1))
+        for before, after in product(*choices):
+            primary = dict(zip(before + after, roles, strict=True))
+            inside = [*_between(before, left), *_between(after, right)]
+            yield Analysis(o, primary, dict(zip(spans, inside, strict=True)))
+
+
+def _between(anchors: tuple[int, ...], side: range) -> list[range]:
+    return [range(a + 1, b) for a, b in pairwise([side.start - 1, *anchors, side.stop])]
+
+
+def indicators(arguments: range) -> list[tuple[int, int]]:
+    """An interval's draws, as (adj, outcome): CONTINUE for each secondary role, and then STOP."""
+    outcomes = [*(CONTINUE for _ in arguments), STOP]
+    return [(min(drawn, 1), outcome) for drawn, outcome in enumerate(outcomes)]
+
+
+# The probability of a frame (Figure 2)
+
+
+def emission(theta: Theta, frame: Frame) -> np.ndarray:
+    """P(f_i | r) = Π_t P(f_i,t | r), for each argument i and role r."""
+    by_type = [table[:, frame.values[:, t]].T for t, table in enumerate(theta.features)]
+    return np.prod(by_type, axis=0) * frame.tie_breaks
+
+
+def joint(theta: Theta, voice: int, emitted: np.ndarray, analysis: Analysis, k: int) -> float:
+    """Equation 1, P(o, r, f | vc), summed over the secondary roles. `emitted` is P(f_i | r).
+
+    Given its interval, each secondary role is independent of the rest, so it sums out alone.
+    """
+    probability = theta.order[voice, analysis.ordering]
+    for i, role in analysis.primary.items():
+        probability *= emitted[i, role]
+    for interval, arguments in analysis.intervals.items():
+        for adj, outcome in indicators(arguments):
+            probability *= theta.stop[interval, adj, outcome]
+        for i in arguments:
+            probability *= theta.secondary[interval] @ emitted[i, k:]
+    return probability
+
+
+# EM
+
+
+class Expectations(NamedTuple):
+    orderings: np.ndarray  # [frames, orderings]: P(o | f, vc)
+    roles: list[np.ndarray]  # for each frame, [arguments, N]: P(r_i | f, vc)
+    counts: Theta
+    log_likelihood: float
+
+
+def e_step(theta: Theta, frames: list[Frame], emissions: list[np.ndarray], k: int) -> Expectations:
+    """Count every draw of every analysis, each by the posterior probability of that analysis."""
+    counts = theta.map(np.zeros_like)
+    ordering_posteriors = np.zeros((len(frames), len(orderings(k))))
+    role_posteriors, log_likelihood = [], 0.0
+    for n, (frame, emitted) in enumerate(zip(frames, emissions, strict=True)):
+        candidates = list(analyses(frame, k))
+        joints = np.array([joint(theta, frame.voice, emitted, each, k) for each in candidates])
+        marginal = joints.sum()  # Equation 2
+        log_likelihood += np.log(marginal)
+
+        roles = np.zeros_like(emitted)
+        for analysis, posterior in zip(candidates, joints / marginal, strict=True):
+            ordering_posteriors[n, analysis.ordering] += posterior
+            for i, role in analysis.primary.items():
+                roles[i, role] += posterior
+            for interval, arguments in analysis.intervals.items():
+                for adj, outcome in indicators(arguments):
+                    counts.stop[interval, adj, outcome] += posterior
+                for i in arguments:
+                    secondary = posterior * normalised(theta.secondary[interval] * emitted[i, k:])
+                    roles[i, k:] += secondary
+                    counts.secondary[interval] += secondary
+
+        counts.order[frame.voice] += ordering_posteriors[n]
+        for i, values in enumerate(frame.values):
+            for t, value in enumerate(values):
+                counts.features[t][:, value] += roles[i]
+        role_posteriors.append(roles)
+    return Expectations(ordering_posteriors, role_posteriors, counts, log_likelihood)
+
+
+def m_step(counts: Theta, prior: float) -> Theta:
+    """The MAP estimate: add the prior to each expected count, and normalise."""
+    return counts.map(lambda table: normalised(table + prior))
+
+
+def log_prior(theta: Theta, prior: float) -> float:
+    """`prior` × Σ log θ. With the log likelihood, it makes the objective that EM never lowers."""
+    tables = [theta.order, theta.stop, theta.secondary, *theta.features]
+    return prior * sum(np.log(table).sum() for table in tables) if prior else 0.0
+
+
+def uniform(k: int, n: int, sizes: Sequence[int]) -> Theta:
+    """Tables that prefer nothing, for feature types with `sizes` values."""
+    order, stop = np.ones((2, len(orderings(k)))), np.ones((len(intervals(k)), 2, 2))
+    secondary = np.ones((len(intervals(k)), n - k))
+    return Theta(order, stop, secondary, [np.ones((n, size)) for size in sizes]).map(normalised)
+
+
+def em(
+    theta: Theta, frames: list[Frame], k: int, prior: float
+) -> Iterator[tuple[Expectations, Theta, float, float]]:
+    """Each iteration's E-step, the tables from its M-step, and their log likelihood and objective.
+
+    The paper doesn't say how EM starts. Here each argument's starting weights, which favour the
+    baseline's cluster for it, stand in for P(f_i | r) in the first E-step.
+    """
+    expected = e_step(theta, frames, [frame.start for frame in frames], k)
+    while True:
+        theta = m_step(expected.counts, prior)
+        following = e_step(theta, frames, [emission(theta, frame) for frame in frames], k)
+        objective = following.log_likelihood + log_prior(theta, prior)
+        yield expected, theta, following.log_likelihood, objective
+        expected = following
+
+
+# The model of a whole corpus
 
 
 @dataclass(eq=False, kw_only=True)
 class OrderingModel(EmInducer):
-    """The paper's Algorithm 1, fitted by EM with `prior` added to every expected count.
+    """The paper's model, with its settings for Table 1, line 1c.
 
-    `primary_roles` is its K, and `roles` counts primary and secondary roles together. `start` is
-    "baseline" or "random"; only the second uses `seed`. `vectors` is a word2vec file for the
-    "vector" feature, by default an English sample.
+    `primary_roles` is K, and `roles` is N. `features` are among "deprel", "pos", "head", "vector"
+    and the corpus's columns. `start` is "baseline" or "random"; only the second uses `seed`.
+    `vectors` is a word2vec file for the "vector" feature, by default an English sample.
     """
 
     kind = "ordering"
+    _own_features = FEATURES
     features: Sequence[str] = ("deprel", "pos")
     prior: float = 0.1
 
@@ -41,49 +247,57 @@ class OrderingModel(EmInducer):
             advice = "Add vector to the features."
             raise SrllibError("no feature uses the vectors", value=self.vectors, advice=advice)
 
+    def steps(self, corpus: Corpus, verb: str) -> Iterator[Step]:
+        """One verb's part of `fit(corpus)`, an iteration at a time. The model stays as it is."""
+        if "vector" in self.features:
+            advice = "Leave vector out of the features."
+            raise SrllibError("only the paper's own features can be stepped", advice=advice)
+        model, k = copy.copy(self), self.primary_roles
+        frames, labels = model._frames_of(corpus, verb)
+        longest = max(len(frame.values) for frame in frames)
+        limits.check_limit("arguments in a stepped frame", longest, MOST_STEPPED_ARGUMENTS)
+        theta = uniform(k, self.roles, [len(values) for values in model.vocabulary_.values()])
+        iterations = islice(em(theta, frames, k, self.prior), self.iterations)
+        return (
+            Step(
+                iteration=number,
+                orderings=labels.ordering_posteriors(expected.orderings),
+                posteriors=labels.role_posteriors(np.vstack(expected.roles)),
+                counts=Tables.of(*expected.counts, labels.names),
+                distributions=Tables.of(*theta, labels.names),
+                log_likelihood=log_likelihood,
+                objective=objective,
+            )
+            for number, (expected, theta, log_likelihood, objective) in enumerate(iterations, 1)
+        )
+
     def sample(self, predicates: int, seed: int = 0, copies: int = 1) -> Corpus:
-        """A corpus drawn from the model, with the drawn roles as its gold roles.
+        """Algorithm 1 run forwards: a corpus with the drawn roles as its gold roles.
 
         With `copies`, each verb stands for that many new ones. Vectors are not drawn.
         """
         self._check_fitted()
         return sample_corpus(self, predicates, seed, copies)
 
+    def depends_on(self) -> list[object]:
+        return [vector_file(self.vectors)] if "vector" in self.features else []
+
     def _prepare(self, corpus: Corpus) -> None:
+        self.vectors_ = read_vectors(self.vectors) if "vector" in self.features else NO_VECTORS
+
+    def _describe(self, corpus: Corpus) -> tuple[pd.DataFrame, pd.Series]:
+        """The paper's features, and the relation that picks each argument's starting cluster."""
+        table = corpus.arguments
         if {"head", "vector"} & set(self.features) and not corpus.has_words:
             advice = "Use the features deprel and pos, or put the words back."
             raise SrllibError("this corpus has no words", value=corpus.name, advice=advice)
-        self.vectors_ = read_vectors(self.vectors) if "vector" in self.features else NO_VECTORS
-        if "vector" in self.features and self.vectors_.rows(corpus.arguments["word"]).max() < 0:
-            advice = "Give vectors of the corpus's language with --vectors."
-            raise SrllibError("no argument's word has a vector", file=self.vectors, advice=advice)
-
-    def _describe(self, corpus: Corpus) -> tuple[pd.DataFrame, pd.Series]:
-        table = corpus.arguments
         if "head" in self.features:
             table = table.assign(head=table["word"].str.lower())
-        return table[[name for name in self.features if name != "vector"]], table["deprel"]
+        names = [name for name in ("deprel", "pos", "head") if name in self.features]
+        return table[names], table["deprel"]
 
     def _prior(self, pooled: Callable[[], Counts]) -> Prior:
-        k, sizes = self.primary_roles, np.array([*map(len, self.vocabulary_.values())], int)
-        spans = len(intervals(k))
-        shapes = (2, len(orderings(k))), (spans, 2, 2), (spans, self.roles - k), (sizes.sum(), 1)
-        mass = float(self.prior) * np.repeat(sizes, sizes)[:, None]
-        return Prior._make([*(np.full(shape, float(self.prior)) for shape in shapes), mass])
+        return constant_prior(self.prior, self.primary_roles, self.roles, self._sizes())
 
-    def _maximise(self, batch: Batch, counts: Counts) -> tuple[Tables, float]:
-        theta, cells, log_prior_of_means = estimation.maximise(batch, counts, self.prior_)
-        return theta, log_prior_of_means + self._log_prior(batch, counts, theta, cells)
-
-    def _log_prior(self, batch: Batch, counts: Counts, theta: Tables, cells: np.ndarray) -> float:
-        """`prior` × Σ log θ, over the values that a verb was never seen with too."""
-        if not self.prior:
-            return 0.0
-        total = sum(np.log(table).sum() for table in (*theta[:3], cells))
-        for where in self._feature_slices().values():
-            size = where.stop - where.start
-            own = (where.start <= batch.cell_value) & (batch.cell_value < where.stop)
-            unseen = size - np.bincount(batch.cell_verb[own], minlength=len(batch.verbs))
-            logs = np.log(self.prior / (counts.roles + self.prior * size))
-            total += (unseen * logs.sum(axis=1)).sum()
-        return float(self.prior * total)
+    def _smoothing(self) -> float:
+        return float(self.prior)

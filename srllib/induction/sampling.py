@@ -7,6 +7,7 @@ import pandas as pd
 
 from srllib.core.errors import check_range
 from srllib.corpus.propbank.corpus import Corpus
+from srllib.corpus.propbank.from_table import BUILT_IN
 from srllib.corpus.propbank.layouts.brackets import NO_WORD
 from srllib.corpus.propbank.sentences import ROOT
 from srllib.induction.em import EmInducer
@@ -14,7 +15,7 @@ from srllib.induction.fast.automata import intervals, orderings
 from srllib.induction.fast.estimation import normalised
 from srllib.induction.fast.kernels import CONTINUE, STOP
 
-_TOKEN_COLUMNS = {"head": "word", "pos": "tag", "deprel": "relation"}
+_TOKEN_COLUMNS = {"head": "word", "word": "word", "pos": "tag", "deprel": "relation"}
 
 
 def sample_corpus(model: EmInducer, size: int, seed: int, copies: int) -> Corpus:
@@ -30,9 +31,14 @@ def sample_corpus(model: EmInducer, size: int, seed: int, copies: int) -> Corpus
     for column in ("word", "lemma", "tag", "universal_tag", "features", "relation"):
         blank = NO_WORD if column == "word" else "_"
         tokens[column] = pd.Categorical.from_codes(np.zeros(len(role), np.int8), [blank])
+    added = {}
     for name, vocabulary in model.vocabulary_.items():
-        values = _draw_values(model, name, verb[sentence], np.maximum(role, 0), random)
-        tokens[_TOKEN_COLUMNS[name]] = pd.Categorical.from_codes(values, vocabulary)
+        drawn = _draw_values(model, name, verb[sentence], np.maximum(role, 0), random)
+        values = pd.Categorical.from_codes(drawn, vocabulary)
+        if name in _TOKEN_COLUMNS:
+            tokens[_TOKEN_COLUMNS[name]] = values
+        elif name not in BUILT_IN:  # the story itself decides those, such as `side`
+            added[name] = values[~is_verb]
     names = [f"{v}#{c + 1}" if c else v for c in range(copies) for v in model.verbs_]
     lemma = verb + len(model.verbs_) * random.integers(copies, size=size)
     rows = np.arange(size)
@@ -45,7 +51,7 @@ def sample_corpus(model: EmInducer, size: int, seed: int, copies: int) -> Corpus
         pd.DataFrame({**predicates, "lemma": pd.Categorical.from_codes(lemma, names)}),
         pd.DataFrame({"predicate": sentence[~is_verb], "token": np.flatnonzero(~is_verb)}),
         pd.Series(pd.Categorical.from_codes(role[~is_verb], model.role_names), name="gold"),
-    )
+    ).assign(**added)
 
 
 def _draw_roles(
@@ -76,14 +82,10 @@ def _draw_roles(
 def _draw_values(
     model: EmInducer, feature: str, verb: np.ndarray, role: np.ndarray, random: np.random.Generator
 ) -> np.ndarray:
-    where = model._feature_slices()[feature]
-    values = np.zeros(len(verb), int)
+    where, values = model._feature_slices()[feature], np.zeros(len(verb), int)
     for number, rows in pd.Series(verb).groupby(verb).indices.items():
-        first = number * model._value_count() + where.start
-        own = slice(*np.searchsorted(model.cells_, [first, first + where.stop - where.start]))
-        table = model.prior_.values[where] + np.zeros(model.roles)
-        table[model.cells_[own] - first] += model.counts_.cells[own]
-        values[rows] = _draw(table.T, role[rows], random)
+        weights = model._value_counts(number, where) + model.prior_.values[where].T
+        values[rows] = _draw(weights, role[rows], random)
     return values
 
 

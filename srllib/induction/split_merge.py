@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from srllib.core.archive import Parts
+from srllib.core.model import whole
 from srllib.core.parallel import progress
 from srllib.corpus.propbank.corpus import Corpus
 from srllib.induction.inducer import Inducer
@@ -27,7 +28,9 @@ class SplitMerge(Inducer):
 
     kind = "split-merge"
 
+    @whole
     def fit(self, corpus: Corpus) -> Self:
+        self._note_relations(corpus)
         context = argument_context(corpus)
         keys, verbs = _keys(context).to_numpy(object), corpus.arguments["lemma"]
         columns = context["lemma"], context["tag"], corpus.links["predicate"]
@@ -46,10 +49,12 @@ class SplitMerge(Inducer):
         return pd.Categorical(roles), np.ones(len(corpus))
 
     def _parts(self) -> Parts:
-        return {"clusters": self.clusters_}
+        return {"clusters": self.clusters_, "known_relations": self.known_relations_}
 
     def _restore(self, parts: Parts) -> None:
         self.clusters_ = parts["clusters"]
+        in_keys = {key.split("/")[2] for keys in self.clusters_.values() for key in keys}
+        self.known_relations_ = parts.get("known_relations", sorted(in_keys))
 
 
 def merge(sizes: np.ndarray, products: np.ndarray) -> np.ndarray:

@@ -1,72 +1,151 @@
-"""The kernels against every role sequence of small frames, scored as Algorithm 1 reads."""
-
-import itertools
+"""The plain E-step and the kernels give the numbers of enumerating every role sequence."""
 
 import numpy as np
+import pandas as pd
 import pytest
-from enumeration import events
+from enumeration import enumerated
+from numpy.testing import assert_allclose
 
-from srllib.induction.fast import kernels
-from srllib.induction.fast.automata import automata, intervals, orderings
+from srllib import Corpus, OrderingModel, SharedModel
+from srllib.induction import ordering
+from srllib.induction.em import Frame
+from srllib.induction.fast import estimation, kernels
+from srllib.induction.fast.automata import automata
+from srllib.induction.fast.batches import Observations, Weights, make_batch, make_forest
+from srllib.induction.fast.decoding import best_roles
 
-SECONDARY, TYPES = 2, 3
-
-
-def random_tables(rng, k):
-    spans = len(intervals(k))
-    shapes = (1, 2, len(orderings(k))), (1, spans, 2, 2), (1, spans, SECONDARY)
-    tables = [rng.dirichlet(np.ones(shape[-1]), shape[:-1]) for shape in shapes]
-    return kernels.Tables(*tables, rng.random((TYPES, k + SECONDARY)))
+SECONDARY = 2
 
 
-def one_frame(types, left, voice, weight):
-    arrays = [[0] * TYPES, [0, len(types)], types, [left], [0], [voice]]
-    return kernels.Frames(*(np.array(a, np.int64) for a in arrays), np.array([weight]))
+def random_theta(rng, k):
+    flat = ordering.uniform(k, k + SECONDARY, [])
+    return flat.map(lambda table: rng.dirichlet(np.ones(table.shape[-1]), table.shape[:-1]))
+
+
+def by_kernels(theta, emitted, left, voice, k):
+    """One frame's log likelihood, posteriors, counts and best roles."""
+    size, roles = emitted.shape
+    weights, zeros = Weights(np.arange(size), emitted), np.zeros(size, int)
+    frame = np.array([0]), np.array([voice]), zeros, np.arange(size) < left
+    features = zeros[:, None], np.array([1]), zeros - 1, np.zeros((1, 1))
+    observed = Observations(*frame, *features, weights, weights)
+    batch = make_batch(np.array([True]), observed)
+    forest, _ = make_forest(batch, batch.type_of, observed, k)
+    tables = kernels.Theta(*(table[None] for table in theta[:3]), emitted)
+    counts, work = estimation._expect(batch, forest, tables, estimation.Setup(k, roles, None, 1))
+    best = tuple(best_roles(forest, automata(k), tables).tolist())
+    return work.likelihoods[0], work.type_counts, counts, best
 
 
 SHORT = [(0, 0), (1, 0), (1, 1), (3, 1), (4, 0), (4, 2), (4, 4)]
-# In these, steps in the middle of a side share their moves.
-LONG = [(1, 7, 0), (1, 7, 6), (2, 6, 0), (2, 6, 6)]
+LONG = [(1, 7, 0), (1, 7, 6), (2, 6, 0), (2, 6, 6), (6, 3, 1)]
 
 
 @pytest.mark.parametrize(("k", "size", "left"), [(k, *s) for k in range(5) for s in SHORT] + LONG)
-def test_likelihood_counts_and_best_sequence(k, size, left):
+def test_plain_and_fast_equal_enumeration(k, size, left):
     rng = np.random.default_rng([k, size, left])
-    theta, types, voice = random_tables(rng, k), rng.integers(TYPES, size=size), size % 2
-    chances, wanted = {}, kernels.Tables(*map(np.zeros_like, theta))
-    for roles in itertools.product(range(k + SECONDARY), repeat=size):
-        if draws := events(roles, left, types, voice, k):
-            chances[roles] = np.prod([getattr(theta, table)[at] for table, at in draws])
-            for table, at in draws:
-                getattr(wanted, table)[at] += chances[roles]
-    total, frames = sum(chances.values()), one_frame(types, left, voice, 3.0)
+    theta, emitted, voice = random_theta(rng, k), rng.random((size, k + SECONDARY)), size % 2
+    chances, posteriors, counts = enumerated(theta, emitted, left, voice, k)
 
-    counts = kernels.Tables(*map(np.zeros_like, theta))
-    assert kernels.expect(frames, automata(k), theta, counts) == pytest.approx([np.log(total)])
-    for ours, theirs in zip(counts, wanted, strict=True):
-        np.testing.assert_allclose(ours, 3 * theirs / total, atol=1e-12)
-    best = tuple(kernels.decode(frames, automata(k), theta).tolist())
+    frame = Frame(voice, left, np.zeros((size, 0), int), emitted, emitted)
+    plain = ordering.e_step(theta, [frame], [emitted], k)
+    likelihood, fast_posteriors, fast_counts, best = by_kernels(theta, emitted, left, voice, k)
+    assert_allclose([plain.log_likelihood, likelihood], np.log(sum(chances.values())))
+    assert_allclose([plain.roles[0], fast_posteriors], [posteriors] * 2, atol=1e-12)
+    for name, wanted in counts.items():
+        assert_allclose(getattr(plain.counts, name), wanted, atol=1e-12)
+        assert_allclose(getattr(fast_counts, name)[0], wanted, atol=1e-12)
     assert chances[best] == pytest.approx(max(chances.values()), rel=1e-9, abs=0)
 
 
-def test_a_long_frame_does_not_underflow():
-    theta = random_tables(np.random.default_rng(0), 2)
-    theta = theta._replace(emission=theta.emission * 1e-9)
-    counts = kernels.Tables(*map(np.zeros_like, theta))
-    (likelihood,) = kernels.expect(one_frame([0] * 400, 150, 0, 1.0), automata(2), theta, counts)
-    assert -20_000 < likelihood < -8_000
-    assert counts.emission.sum() == pytest.approx(400)
+@pytest.mark.parametrize("factor", [1e-40, 1e40])
+def test_a_long_frame_neither_underflows_nor_overflows(factor):
+    rng = np.random.default_rng(0)
+    theta, emitted = random_theta(rng, 2), rng.random((400, 4))
+    likelihood, posteriors, _, best = by_kernels(theta, emitted, 150, 0, 2)
+    scaled = by_kernels(theta, emitted * factor, 150, 0, 2)
+    assert scaled[0] == pytest.approx(likelihood + 400 * np.log(factor))
+    assert_allclose(scaled[1], posteriors, atol=1e-9)
+    assert_allclose(posteriors.sum(axis=1), 1)
+    assert scaled[3] == best
 
 
 def test_a_likely_path_that_cannot_start_gives_no_nan():
-    theta = random_tables(np.random.default_rng(0), 1)
-    theta.emission[:] = [[1, 1e-4, 1], [0, 1, 0], [0, 0, 0]]
+    theta = random_theta(np.random.default_rng(0), 1)
     theta.secondary[:] = [0, 1]
-    theta.secondary[0, intervals(1).index((3, 1))] = [1, 0]
-    counts = kernels.Tables(*map(np.zeros_like, theta))
-    kernels.expect(one_frame([1] + [0] * 300, 301, 0, 1.0), automata(1), theta, counts)
-    assert counts.emission.sum() == pytest.approx(301)
+    theta.secondary[ordering.intervals(1).index(("START", "PRED"))] = [1, 0]
+    emitted = np.array([[0, 1, 0], *[[1, 1e-4, 1]] * 300], float)
+    assert_allclose(by_kernels(theta, emitted, 301, 0, 1)[1].sum(axis=1), 1)
 
 
 def test_the_number_of_orderings():
-    assert [len(orderings(k)) for k in (0, 2, 4)] == [1, 11, 261]
+    assert [len(ordering.orderings(k)) for k in (0, 2, 4)] == [1, 11, 261]
+
+
+@pytest.fixture(scope="module")
+def tangled():
+    """Frames of up to five arguments, many of which begin alike."""
+    rng = np.random.default_rng(0)
+    rows = []
+    for sentence in range(24):
+        verb = {"sentence": sentence, "lemma": rng.choice(["a", "b"])}
+        verb["voice"] = rng.choice(["active", "passive"])
+        for side in sorted(rng.choice(["left", "right"], rng.integers(1, 6))):
+            looks = {"deprel": rng.choice(["nsubj", "obj", "obl"]), "pos": rng.choice(["N", "V"])}
+            rows.append(verb | looks | {"side": side, "size": rng.choice([1, 2, np.nan])})
+    return Corpus.from_pandas(pd.DataFrame(rows))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"primary_roles": 0},
+        {"primary_roles": 3, "start": "random"},
+        {"prior": 0},
+        {"features": "deprel,size,side", "prior": 2},
+    ],
+    ids=str,
+)
+def test_a_fit_equals_its_plain_steps(settings, tangled):
+    model = OrderingModel(iterations=4, roles=5, **settings)
+    steps = {verb: list(model.steps(tangled, verb)) for verb in "ab"}
+    assert not model.is_fitted
+    model.fit(tangled)
+    for name, history in model.history_.items():
+        by_verb = [[getattr(step, name) for step in steps[verb]] for verb in steps]
+        assert_allclose(np.sum(by_verb, axis=0), history)
+    earlier = [
+        model.with_settings(iterations=n).fit(tangled).predict_proba(tangled) for n in (0, 3)
+    ]
+    for verb, (first, *_, last) in steps.items():
+        rows = tangled.arguments["lemma"] == verb
+        assert_allclose(first.posteriors, earlier[0][rows], atol=1e-9)
+        assert_allclose(last.posteriors, earlier[1][rows], atol=1e-9)
+        pairs = (last.counts, model.expected_counts), (last.distributions, model.distributions)
+        for plain, fast in pairs:
+            for ours, theirs in zip(frames_of(plain), frames_of(fast(verb)), strict=True):
+                pd.testing.assert_frame_equal(ours, theirs, atol=1e-9)
+
+
+def frames_of(tables):
+    return [tables.orderings, tables.stop, tables.secondary, *tables.features.values()]
+
+
+@pytest.mark.parametrize("model", [OrderingModel, SharedModel])
+def test_a_model_answers_by_the_distributions_that_it_shows(model, tangled):
+    model = model(roles=4, iterations=2, features=["pos", "side"]).fit(tangled)
+    likelihoods, posteriors = model.log_likelihood(tangled), model.predict_proba(tangled)
+    roles, lasting = model.predict(tangled)["role"].cat.codes, model._observe(tangled).lasting
+    for predicate, frame in tangled.arguments.groupby(tangled.links["predicate"]):
+        shown = model.distributions(frame["lemma"].iloc[0])
+        stop = shown.stop.to_numpy().reshape(-1, 2, 2)
+        theta = ordering.Theta(shown.orderings.to_numpy().T, stop, shown.secondary.to_numpy(), [])
+        emitted = lasting.table[lasting.row[frame.index]]
+        for name, table in shown.features.items():
+            emitted *= table.loc[frame[name]].to_numpy()
+        left, voice = (frame["side"] == "left").sum(), int(frame["voice"].iloc[0] == "passive")
+        chances, wanted, _ = enumerated(theta, emitted, left, voice, 2)
+        assert likelihoods[predicate] == pytest.approx(np.log(sum(chances.values())))
+        assert_allclose(posteriors.loc[frame.index], wanted, atol=1e-9)
+        assert chances[tuple(roles[frame.index])] == pytest.approx(max(chances.values()), abs=0)

@@ -5,9 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from srllib import SrllibError, score_roles
-from srllib.induction.experiments import sweep
-from srllib.induction.scoring import f1_estimate, overlaps
+from srllib import SrllibError, compare, score_roles, sweep
 from srllib.induction.shared.vectors import read_vectors
 from srllib.induction.split_merge import merge
 
@@ -29,9 +27,9 @@ def test_scores_equal_a_direct_count(small_corpus):
     assert list(score_roles(small_corpus, table)) == pytest.approx([purity, collocation, f1])
     verbs = score_roles(small_corpus, table, by_verb=True)
     assert np.average(verbs["purity"], weights=verbs["arguments"]) == pytest.approx(purity)
-    counts = overlaps(small_corpus, table)
-    assert f1_estimate(counts).low < f1 < f1_estimate(counts).high
-    assert f1_estimate(counts, counts) == (0, 0, 0)
+    result = compare(small_corpus, {"mine": table, "same": table})
+    assert result.f1("mine").low < f1 < result.f1("mine").high
+    assert tuple(result.gain("mine", "same")) == (0, 0, 0)
 
 
 def test_split_merge_joins_like_words_unless_they_share_clauses():
@@ -61,9 +59,9 @@ def test_text_and_binary_vectors_agree(write, empty_cache):
 def test_a_sweep_has_a_row_for_each_point_and_resumes(small_corpus, empty_cache):
     path = str(small_corpus.origin["files"][0].path)
     grid = {"corpus": [path], "primary_roles": [0, 1], "iterations": [2]}
-    first = sweep(grid, {})
-    done = {file: file.stat().st_mtime_ns for file in (empty_cache / "fits").iterdir()}
-    larger = sweep(grid | {"primary_roles": [0, 1, 2]}, {})
+    first = sweep(grid, jobs=1)
+    done = {file: file.stat().st_mtime_ns for file in (empty_cache / "runs").iterdir()}
+    larger = sweep(grid | {"primary_roles": [0, 1, 2]}, jobs=1)
     pd.testing.assert_frame_equal(larger[:2], first)
-    assert len(list((empty_cache / "fits").iterdir())) == len(done) + 1
+    assert len(list((empty_cache / "runs").iterdir())) == len(done) + 1
     assert all(file.stat().st_mtime_ns == time for file, time in done.items())

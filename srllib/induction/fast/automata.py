@@ -1,6 +1,7 @@
-"""The orderings of K primary roles, their intervals, and the automata that read them.
+"""The orderings of K primary roles by number, and the automaton that reads a side of a frame.
 
-An anchor is a primary role (0 to K - 1), PRED, END or START (K, K + 1 and K + 2).
+An anchor is a primary role (0 to K - 1), PRED, END or START (K, K + 1 and K + 2). An ordering
+joins two *halves*: its primary roles on the left of PRED, and those on the right.
 """
 
 import functools
@@ -9,23 +10,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+# A half is the half `before` it and one more `role`. Its `entry` is the interval that ends at that
+# role. Its `exit` runs from there to the end of the side, which is PRED or END.
+HALF = np.dtype([(name, np.uint32) for name in ("before", "role", "entry", "exit")])
+JOIN = np.dtype([(name, np.uint32) for name in ("ordering", "left", "right")])
+
 
 class Automata(NamedTuple):
-    """For each shape of frame, the trie of the orderings that can fit it.
+    """`halves[side]` is sorted by length, and n arguments can fill its first `within[n]`.
 
-    A shape is the number of arguments on each side of the predicate, capped at K.
-    `bounds[left, right]` gives the trie's first node, its first node after PRED, and its end.
-    A node's `parent` counts from the trie's first node, which is START. `interval` lies between
-    the parent and the node. `rank` counts the primary roles before it on its side of PRED.
-    `ordering` is the one that an END node completes, or -1.
+    A frame's *shape* is (K + 1) × its left arguments + its right ones, each capped at K. The
+    orderings that fit shape s are `joins[first_join[s] : first_join[s + 1]]`.
     """
 
-    bounds: np.ndarray
-    parent: np.ndarray
-    anchor: np.ndarray
-    interval: np.ndarray
-    rank: np.ndarray
-    ordering: np.ndarray
+    halves: np.ndarray
+    within: np.ndarray
+    joins: np.ndarray
+    first_join: np.ndarray
 
 
 def anchor_names(k: int) -> list[str]:
@@ -48,19 +49,36 @@ def intervals(k: int) -> list[tuple[int, int]]:
 
 @functools.cache
 def automata(k: int) -> Automata:
-    ordering_of = {(k + 2, *ordering, k + 1): i for i, ordering in enumerate(orderings(k))}
-    interval_of: dict[tuple[int, ...], int] = {pair: i for i, pair in enumerate(intervals(k))}
-    bounds = np.zeros((k + 1, k + 1, 3), np.int64)
-    nodes: list[tuple[int, ...]] = []
-    for left, right in np.ndindex(k + 1, k + 1):
-        paths = [p for p in ordering_of if p.index(k) - 1 <= left and p[::-1].index(k) - 1 <= right]
-        prefixes = {path[:length] for path in paths for length in range(1, len(path) + 1)}
-        ordered = sorted(prefixes, key=lambda prefix: (k in prefix[:-1], len(prefix), prefix))
-        before = sum(k not in prefix[:-1] for prefix in ordered)
-        bounds[left, right] = len(nodes), len(nodes) + before, len(nodes) + len(ordered)
-        number = {prefix: i for i, prefix in enumerate(ordered)}
-        nodes.append((0, k + 2, 0, 0, -1))
-        for p in ordered[1:]:
-            rank = len(p) - 2 - (p.index(k) if k in p[:-1] else 0)
-            nodes.append((number[p[:-1]], p[-1], interval_of[p[-2:]], rank, ordering_of.get(p, -1)))
-    return Automata(bounds, *np.ascontiguousarray(np.array(nodes).T))
+    pred, end, start = k, k + 1, k + 2
+    halves = [half for n in range(k + 1) for half in itertools.permutations(range(k), n)]
+    number = {half: i for i, half in enumerate(halves)}
+    interval = {pair: i for i, pair in enumerate(intervals(k))}
+    table = np.zeros((2, len(halves)), HALF)
+    for side, (opening, closing) in enumerate([(start, pred), (pred, end)]):
+        table[side, 0]["exit"] = interval[opening, closing]
+        for i, half in enumerate(halves[1:], 1):
+            previous, role = (opening, *half)[-2:]
+            entry, exit_ = interval[previous, role], interval[role, closing]
+            table[side, i] = number[half[:-1]], role, entry, exit_
+    within = np.cumsum(np.bincount([len(half) for half in halves]))
+
+    splits = [(o[: o.index(pred)], o[o.index(pred) + 1 :]) for o in orderings(k)]
+    every = [(i, number[left], number[right]) for i, (left, right) in enumerate(splits)]
+    joins = np.array(every, JOIN)
+    by_shape = [
+        joins[(joins["left"] < left) & (joins["right"] < right)]
+        for left, right in itertools.product(within, repeat=2)
+    ]
+    return Automata(table, within, np.concatenate(by_shape), np.cumsum([0, *map(len, by_shape)]))
+
+
+@functools.cache
+def open_intervals(k: int) -> np.ndarray:
+    """As bits, the intervals that an argument can be in: [side, arguments before it, is last]."""
+    halves, within, _, _ = automata(k)
+    bits = np.zeros((2, k + 1, 2), np.int64)
+    for side, earlier in np.ndindex(2, k + 1):
+        exits = set(halves[side, : within[earlier]]["exit"].tolist())
+        entries = set(halves[side, 1 : within[min(earlier + 1, k)]]["entry"].tolist())
+        bits[side, earlier] = [sum(1 << i for i in found) for found in (exits | entries, exits)]
+    return bits

@@ -1,117 +1,235 @@
-"""The two steps of EM for one batch of verbs."""
+"""A whole fit, and a fitted model's answers, with the batches spread over threads."""
 
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
+from srllib.core.parallel import cores, progress
 from srllib.induction.fast import kernels
 from srllib.induction.fast.automata import automata, intervals, orderings
-from srllib.induction.fast.batches import Batch
-from srllib.induction.fast.kernels import Tables
+from srllib.induction.fast.batches import (
+    Batch,
+    Forest,
+    Observations,
+    make_batch,
+    make_forest,
+    verb_groups,
+)
+from srllib.induction.fast.decoding import best_roles
+from srllib.induction.fast.kernels import Counts, Prior, Theta, Work
 
-# A role's word vectors are Gaussian, with a mean that is drawn to 0 as if by this many words.
-VECTOR_VARIANCE = 16.0
-VECTOR_PRIOR = 2.0
-# EM magnifies any difference between roles that explain a verb equally well. Each role is this
-# much less likely than the one before it, so that rounding doesn't pick the winner.
-TILT = 1e-9
+# A kernel can't be interrupted, so a long fit comes back to Python this often.
+ITERATIONS_AT_ONCE = 50
 
 
-class Counts(NamedTuple):
-    """Expected counts. `cells` is [cells, roles] and `roles` is [verbs, roles].
+class Setup(NamedTuple):
+    k: int
+    roles: int
+    seed: int | None  # for a random start
+    jobs: int | None
 
-    `vectors` [verbs, dimensions + 1, roles] sums the word vectors, and last their number.
+
+class Learned(NamedTuple):
+    """The counts and the prior of the last M-step.
+
+    `counts` has a row for each verb, and a last row that pools them for unseen verbs. `cells` has
+    the sorted keys of its cells.
     """
 
-    order: np.ndarray
-    stop: np.ndarray
-    secondary: np.ndarray
-    roles: np.ndarray
-    vectors: np.ndarray
+    counts: Counts
     cells: np.ndarray
+    prior: Prior
 
 
-class Prior(NamedTuple):
-    """The pseudo-counts that every verb adds to its own.
+class Answers(NamedTuple):
+    posteriors: np.ndarray  # [arguments, roles]
+    best: np.ndarray  # [arguments], the role in the frame's most probable sequence
+    log_likelihoods: np.ndarray  # [predicates]
 
-    `values` is [feature values, roles]. `mass`, of the same shape, sums it over each feature.
+
+def fit(
+    observed: Observations,
+    setup: Setup,
+    iterations: int,
+    prior_of: Callable[[Callable[[], Counts]], Prior],
+    verbs_share: bool,
+    smoothing: float,
+) -> tuple[Learned, np.ndarray]:
+    """Run EM. Also returns the log likelihood and the objective after each iteration.
+
+    `prior_of(pooled)` gives the prior, and `pooled()` all verbs' counts as those of one. It is
+    asked before every M-step if the verbs share what they learn. If not, no verb waits for another.
     """
-
-    order: np.ndarray
-    stop: np.ndarray
-    secondary: np.ndarray
-    values: np.ndarray
-    mass: np.ndarray
-
-
-def starting_tables(batch: Batch, k: int, roles: int, seed: list[int] | None) -> Tables:
-    """Uniform choices, with each argument tied to its cluster or, given a seed, to chance."""
-    emission = batch.type_affinity
-    if seed is not None:
-        random = np.random.default_rng([*seed, batch.verbs[0]])
-        emission = random.dirichlet(np.ones(roles), len(emission))
-    verbs, spans = len(batch.verbs), len(intervals(k))
-    shapes = (verbs, 2, len(orderings(k))), (verbs, spans, 2, 2), (verbs, spans, roles - k)
-    order, stop, secondary = (np.full(shape, 1 / shape[-1]) for shape in shapes)
-    return Tables(order, stop, secondary, emission)
-
-
-def maximise(batch: Batch, counts: Counts, prior: Prior) -> tuple[Tables, np.ndarray, float]:
-    """The M-step. Also returns each cell's probabilities, and the log prior of the means."""
-    order, stop, secondary = (normalised(counts[i] + prior[i]) for i in range(3))
-    cells = counts.cells + prior.values[batch.cell_value]
-    cells /= np.maximum(counts.roles[batch.cell_verb] + prior.mass[batch.cell_value], 1e-300)
-    # The extra row serves cell -1: a value that training never saw says nothing of the role.
-    padded = np.vstack([cells, np.ones(cells.shape[1])])
-    emission = np.tile(1 - TILT * np.arange(cells.shape[1]), (len(batch.type_cells), 1))
-    for column in batch.type_cells.T:
-        emission *= padded[column]
-    mean_prior = 0.0
-    if counts.vectors.shape[1] > 1:
-        means = counts.vectors[:, :-1] / (counts.vectors[:, -1:] + VECTOR_PRIOR)
-        squares = np.einsum("vdr,vdr->vr", means, means)[:, None]
-        # The density is taken relative to that of a zero mean, which is the same for every role.
-        weights = np.concatenate([means, -squares / 2], axis=1) / VECTOR_VARIANCE
-        emission *= np.exp(batch.type_vectors @ weights.reshape(-1, cells.shape[1]))
-        mean_prior = -VECTOR_PRIOR * squares.sum() / (2 * VECTOR_VARIANCE)
-    return Tables(order, stop, secondary, emission), cells, mean_prior
+    stride = 1 if verbs_share else ITERATIONS_AT_ONCE
+    history = np.zeros((iterations, 2))
+    with ThreadPoolExecutor(cores(setup.jobs)) as pool:
+        runs = list(pool.map(partial(_Run, observed, setup), verb_groups(observed)))
+        pooled = partial(_pooled, runs)
+        prior = prior_of(pooled)
+        with progress(label="EM", total=iterations) as bar:
+            for done in range(0, iterations, stride):
+                if done and verbs_share:
+                    prior = prior_of(pooled)
+                count = min(stride, iterations - done)
+                # An iteration ends with its M-step. The E-step after it tells how well that did.
+                is_last = done + count == iterations
+                work = partial(_Run.iterate, prior=prior, smoothing=smoothing, count=count)
+                history[done : done + count] = sum(pool.map(partial(work, is_last=is_last), runs))
+                bar.update(count)
+    return Learned(*_gathered(runs), prior), history.cumsum(axis=1)
 
 
-def expect(batch: Batch, theta: Tables) -> tuple[Counts, np.ndarray]:
-    """The E-step: the expected counts, and each distinct frame's log likelihood."""
-    order, stop, secondary, types = expected = Tables(*map(np.zeros_like, theta))
-    likelihoods = kernels.expect(batch.frames, _trie(theta), theta, expected)
-    verbs, columns = len(order), batch.type_vectors.shape[1]
-    roles, vectors, cells = np.split(batch.totals @ types, [verbs, verbs + columns])
-    vectors = vectors.reshape(verbs, -1, types.shape[1])
-    return Counts(order, stop, secondary, roles, vectors, cells), likelihoods
-
-
-def posteriors(batch: Batch, theta: Tables) -> np.ndarray:
-    """Each slot's distribution over roles: its expected counts, as a type of its own."""
-    frames = batch.frames
-    apart = frames._replace(
-        type_verb=frames.type_verb[frames.types],
-        types=np.arange(len(frames.types)),
-        weight=np.ones(len(frames.weight)),
+def infer(observed: Observations, setup: Setup, learned: Learned | None) -> Answers:
+    """The E-step and the best roles under what was learned, or with None under the start."""
+    arguments = len(observed.predicate)
+    answers = Answers(
+        np.zeros((arguments, setup.roles)), np.zeros(arguments, int), np.zeros(len(observed.verb))
     )
-    theta = theta._replace(emission=theta.emission[frames.types])
-    expected = Tables(*map(np.zeros_like, theta))
-    kernels.expect(apart, _trie(theta), theta, expected)
-    return expected.emission
+
+    def answer(has_verb: np.ndarray) -> None:
+        batch = make_batch(has_verb, observed)
+        theta = _starting_theta(batch, observed, setup)
+        if learned:
+            counts, prior = _counts_of(batch, learned), _full(learned.prior, setup)
+            scratch = _scratch(batch, setup)
+            kernels.maximise(batch.types, counts, prior, 0.0, theta, scratch, 0, len(batch.verbs))
+        # As a type of its own, an argument's expected counts are its posterior.
+        by_type = np.argsort(batch.type_of, kind="stable")
+        forest, frame_of = make_forest(batch, np.argsort(by_type), observed, setup.k)
+        theta = theta._replace(emission=theta.emission[batch.type_of[by_type]])
+        _, work = _expect(batch, forest, theta, setup)
+        answers.posteriors[batch.arguments[by_type]] = work.type_counts
+        answers.best[batch.arguments[by_type]] = best_roles(forest, automata(setup.k), theta)
+        answers.log_likelihoods[batch.predicates] = work.likelihoods[frame_of]
+
+    with ThreadPoolExecutor(cores(setup.jobs)) as pool:
+        list(pool.map(answer, verb_groups(observed)))
+    return answers
 
 
-def best_roles(batch: Batch, theta: Tables) -> np.ndarray:
-    return kernels.decode(batch.frames, _trie(theta), theta)
+def starting_weights(observed: Observations, setup: Setup) -> np.ndarray:
+    """What stands in for each argument's P(f | r) in the first E-step."""
+    weights = np.zeros((len(observed.predicate), setup.roles))
+    for has_verb in verb_groups(observed):
+        batch = make_batch(has_verb, observed)
+        weights[batch.arguments] = _starting_emission(batch, observed, setup)[batch.type_of]
+    return weights
+
+
+def table_shapes(k: int, roles: int) -> list[tuple[int, ...]]:
+    """Those of one verb's `order`, `stop` and `secondary`."""
+    spans = len(intervals(k))
+    return [(2, len(orderings(k))), (spans, 2, 2), (spans, roles - k)]
+
+
+def constant_prior(added: float, k: int, roles: int, sizes: np.ndarray) -> Prior:
+    """The same pseudo-count for every outcome, given the number of each feature's values."""
+    shapes = *table_shapes(k, roles), (sizes.sum(), 1)
+    mass = float(added) * np.repeat(sizes, sizes)[:, None]
+    return Prior._make([*(np.full(shape, float(added)) for shape in shapes), mass])
 
 
 def normalised(counts: np.ndarray) -> np.ndarray:
     """Distributions over the last axis; uniform where nothing was counted."""
-    totals = np.einsum("...i->...", counts)[..., None]
-    if totals.all():
-        return counts / totals
-    return normalised(counts + (totals == 0))
+    totals = counts.sum(axis=-1, keepdims=True)
+    return (counts + (totals == 0)) / np.where(totals == 0, counts.shape[-1], totals)
 
 
-def _trie(theta: Tables) -> kernels.Automata:
-    return automata(theta.emission.shape[1] - theta.secondary.shape[2])
+class _Run:
+    """A batch in the course of a fit, with the counts of its latest E-step."""
+
+    def __init__(self, observed: Observations, setup: Setup, has_verb: np.ndarray) -> None:
+        self.setup, self.batch = setup, make_batch(has_verb, observed)
+        self.forest, _ = make_forest(self.batch, self.batch.type_of, observed, setup.k)
+        theta = _starting_theta(self.batch, observed, setup)
+        self.counts, work = _expect(self.batch, self.forest, theta, setup)
+        kernels.tally(self.batch.types, work.type_counts, self.counts, 0, len(self.batch.verbs))
+
+    def iterate(self, prior: Prior, smoothing: float, count: int, is_last: bool) -> np.ndarray:
+        """Each iteration's log likelihood and log prior. The last one keeps its M-step's counts."""
+        batch, setup, history = self.batch, self.setup, np.zeros((count, 2))
+        theta = Theta._make(map(np.empty_like, [*self.counts[:3], batch.types.weights]))
+        fixed = batch.types, self.forest, automata(setup.k), _full(prior, setup), smoothing, theta
+        space = _work(self.forest, theta), _scratch(batch, setup)
+        kernels.iterate(*fixed, self.counts, *space, history[:-1] if is_last else history)
+        if is_last:
+            kernels.iterate(*fixed, Counts._make(map(np.copy, self.counts)), *space, history[-1:])
+        return history
+
+
+def _starting_emission(batch: Batch, observed: Observations, setup: Setup) -> np.ndarray:
+    if setup.seed is None:
+        return observed.start.table[observed.start.row[batch.example]]
+    random = np.random.default_rng([setup.seed, batch.verbs[0]])
+    return random.dirichlet(np.ones(setup.roles), len(batch.example))
+
+
+def _starting_theta(batch: Batch, observed: Observations, setup: Setup) -> Theta:
+    shapes = table_shapes(setup.k, setup.roles)
+    uniform = [np.full((len(batch.verbs), *shape), 1 / shape[-1]) for shape in shapes]
+    return Theta._make([*uniform, _starting_emission(batch, observed, setup)])
+
+
+def _expect(batch: Batch, forest: Forest, theta: Theta, setup: Setup) -> tuple[Counts, Work]:
+    verbs, dimensions = len(batch.verbs), batch.types.vectors.shape[1]
+    rows = [(verbs,), (verbs, dimensions), (len(batch.types.cell_value),)]
+    shapes = [*(table.shape for table in theta[:3]), *((*row, setup.roles) for row in rows)]
+    counts, work = Counts._make(map(np.empty, shapes)), _work(forest, theta)
+    kernels.expect(forest, automata(setup.k), theta, counts, work, 0, verbs)
+    return counts, work
+
+
+def _work(forest: Forest, theta: Theta) -> Work:
+    scores, nodes = (forest.slots.max(), 4), np.diff(forest.first_node).max()
+    emitted = np.diff(forest.first_type).max(), theta.stop.shape[1]
+    shapes = len(forest.frames), theta.emission.shape, scores, scores, nodes, nodes
+    return Work._make(map(np.empty, [*shapes, emitted, emitted]))
+
+
+def _scratch(batch: Batch, setup: Setup) -> np.ndarray:
+    rows = max(np.diff(batch.types.first_cell).max(), batch.types.vectors.shape[1])
+    return np.empty((rows + 1, setup.roles))
+
+
+def _full(prior: Prior, setup: Setup) -> Prior:
+    """With every table at its full shape, since the kernels check no bounds."""
+    values = len(prior.values)
+    shapes = [*table_shapes(setup.k, setup.roles), (values, setup.roles), (values, 1)]
+    tables = map(np.broadcast_to, prior, shapes)
+    return Prior._make(np.array(table, float, order="C") for table in tables)
+
+
+def _pooled(runs: Sequence[_Run]) -> Counts:
+    """All verbs' counts as those of one verb, with a cell for every value."""
+
+    def totals(run: _Run) -> Iterator[np.ndarray]:
+        yield from (table.sum(axis=0, keepdims=True) for table in run.counts[:-1])
+        value, values = run.batch.types.cell_value, run.batch.types.sizes.sum()
+        entries = np.ones(len(value)), value, np.arange(len(value) + 1)
+        yield sparse.csc_array(entries, (values, len(value))) @ run.counts.cells
+
+    return Counts._make(map(sum, zip(*map(totals, runs), strict=True)))
+
+
+def _gathered(runs: Sequence[_Run]) -> tuple[Counts, np.ndarray]:
+    """The counts in the order of the verbs, the pooled ones last, and the keys of their cells."""
+    pooled = _pooled(runs)
+    verbs = np.concatenate([run.batch.verbs for run in runs])
+    pooled_keys = len(verbs) * len(pooled.cells) + np.arange(len(pooled.cells))
+    keys = np.concatenate([*(run.batch.cell_keys() for run in runs), pooled_keys])
+    *tables, cells = map(np.concatenate, zip(*(run.counts for run in runs), pooled, strict=True))
+    by_verb, by_key = np.append(np.argsort(verbs), len(verbs)), np.argsort(keys)
+    return Counts._make([*(table[by_verb] for table in tables), cells[by_key]]), keys[by_key]
+
+
+def _counts_of(batch: Batch, learned: Learned) -> Counts:
+    """The learned counts of a batch's verbs and cells. A cell that training lacked has none."""
+    keys = batch.cell_keys()
+    was_counted = np.isin(keys, learned.cells)
+    cells = np.zeros((len(keys), learned.counts.cells.shape[1]))
+    cells[was_counted] = learned.counts.cells[np.searchsorted(learned.cells, keys[was_counted])]
+    return Counts._make([*(table[batch.verbs] for table in learned.counts[:-1]), cells])

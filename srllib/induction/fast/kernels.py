@@ -1,22 +1,18 @@
-"""The dynamic programs of the ordering model, over plain arrays.
+"""The two steps of EM as compiled loops over the verbs of a batch.
 
-A frame is read from left to right: its left arguments, PRED, its right arguments, then END. Each
-is a *step*. After a step, the mass of trie node n is in one of two states:
+Given an ordering, the two sides of PRED are independent. So a side is read once, however many
+frames have it, and sides that begin alike share a path in a trie (see `Forest`). After a node's
+argument, each half of an ordering has four scores:
 
-    2n + STOP       the step was the node's own anchor
-    2n + CONTINUE   the step was a secondary role, in the interval that ends at the node's anchor
+    ANCHOR     the argument was the half's last primary role
+    ENTERING   it was a secondary role before that one
+    LEAVING    it was a secondary role after that one
+    CLOSED     the side ends here, with STOP drawn in its last interval
 
-Which states a step can reach, on a path to END, depends only on the frame's *shape*: its number of
-arguments on each side. So these *moves* are listed once for a shape, and the loops don't branch.
+The inside pass runs from the roots, each frame joins the CLOSED scores of its two sides, and the
+outside pass runs back. The kernels share this file so that numba's cache notices a change in any.
 
-The forward pass is the inside score and the backward pass the outside score. Both are scaled at
-every step, so no length of frame underflows. The kernels share this file so that numba's cache
-notices a change in any of them.
-
-Shapes: V verbs, T argument types, I intervals, O orderings, R roles, of which S are secondary.
-
-    order [V, 2 voices, O]    stop [V, I, 2 adjacencies, (CONTINUE, STOP)]
-    secondary [V, I, S]       emission [T, R]
+Shapes: V verbs, T types, C cells, I intervals, O orderings, R roles, of which S are secondary.
 """
 
 from typing import NamedTuple
@@ -24,266 +20,443 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
+from srllib.core.jit import jit
 from srllib.induction.fast.automata import Automata
+from srllib.induction.fast.batches import Forest, Types
 
 CONTINUE, STOP = 0, 1
-# The states of START, which is node 0. No interval ends at it, so one of them never has mass.
-NOWHERE, START = CONTINUE, STOP
-# A move enters STATE from FRESH, the parent's anchor, or from GOING, a secondary role. CHOICE and
-# LATER_CHOICE are its places in a verb's flat `stop` table for each. COLUMN is in `_emissions`.
-# A move to END completes an ORDERING.
-STATE, FRESH, GOING, CHOICE, LATER_CHOICE, COLUMN, ORDERING = range(7)
-# Log scores this near are equal, so that rounding never picks the best sequence.
-TIE = 1e-11
+ANCHOR, ENTERING, LEAVING, CLOSED = range(4)
+# A role's word vectors are Gaussian, with a mean that is drawn to 0 as if by this many words.
+VECTOR_VARIANCE = 16.0
+VECTOR_PRIOR = 2.0
+# A node's scores are rescaled once their sum is this far from 1, so no side is too long.
+DRIFT = 1e30
 
 # No fastmath: EM magnifies the last bit, which must therefore be the same on every processor.
-kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
+# No kernel allocates, so none needs numba's reference counts, which threads would contend for.
+kernel = jit(error_model="numpy", _nrt=False)
+inlined = numba.njit(error_model="numpy", _nrt=False, forceinline=True, no_cpython_wrapper=True)
 
 
-class Frames(NamedTuple):
-    """Distinct frames, with those of one shape together.
+class Theta(NamedTuple):
+    order: np.ndarray  # [V, 2 voices, O]
+    stop: np.ndarray  # [V, I, 2 adjacencies, CONTINUE or STOP]
+    secondary: np.ndarray  # [V, I, S]
+    emission: np.ndarray  # [T, R]
 
-    Frame f has the arguments `types[first_argument[f] : first_argument[f + 1]]`, of which
-    `left[f]` precede the predicate, and it occurs `weight[f]` times. Type t is of `type_verb[t]`.
+
+class Counts(NamedTuple):
+    """Expected counts: those of `Theta`'s first three tables, `roles` [V, R] and `cells` [C, R].
+
+    `vectors` [V, dimensions + 1, R] sums the word vectors, and last their number.
     """
-
-    type_verb: np.ndarray
-    first_argument: np.ndarray
-    types: np.ndarray
-    left: np.ndarray
-    verb: np.ndarray
-    voice: np.ndarray
-    weight: np.ndarray
-
-
-class Tables(NamedTuple):
-    """Probabilities, or the expected counts of the same events."""
 
     order: np.ndarray
     stop: np.ndarray
     secondary: np.ndarray
-    emission: np.ndarray
+    roles: np.ndarray
+    vectors: np.ndarray
+    cells: np.ndarray
 
 
-@kernel
-def expect(frames: Frames, trie: Automata, theta: Tables, counts: Tables) -> np.ndarray:
-    """Add the frames' expected counts to `counts`, and return each frame's log likelihood."""
-    rows, first_step, new_shape = _steps(frames)
-    spans, moves, inside = _workspace(frames, trie)
-    scale, outside = np.empty(len(spans)), np.zeros((2, inside.shape[1]))
-    emitted = _emissions(frames, theta)
-    emitted_counts = np.zeros_like(emitted)
-    order, order_counts = theta.order, counts.order
-    stop, stop_counts = theta.stop.reshape(len(order), -1), counts.stop.reshape(len(order), -1)
-    likelihoods = np.empty(len(frames.weight))
-    for frame in range(len(likelihoods)):
-        first, steps = first_step[frame], first_step[frame + 1] - first_step[frame]
-        if new_shape[frame]:
-            _list_moves(trie, frames.left[frame], steps - 2 - frames.left[frame], spans, moves)
-        verb, voice = np.uint32(frames.verb[frame]), np.uint32(frames.voice[frame])
-        inside[0, START] = 1.0
-        likelihood, product, inverse = 0.0, 1.0, 1.0
-        for j in range(steps):
-            row, total = rows[first + j], 0.0
-            for m in range(spans[j, 0], spans[j, 1]):
-                mass = inside[j, moves[m, FRESH]] * stop[verb, moves[m, CHOICE]]
-                mass += inside[j, moves[m, GOING]] * stop[verb, moves[m, LATER_CHOICE]]
-                mass *= emitted[row, moves[m, COLUMN]] * inverse
-                inside[j + 1, moves[m, STATE]] = mass
-                total += mass
-            scale[j] = inverse
-            inverse = 1.0 / total if total > 1e-300 else 0.0
-            if product < 1e-8 or total < 1e-200:
-                likelihood, product = likelihood + np.log(product), 1.0
-            product *= total
-        total, endings = 0.0, range(spans[steps - 1, 0], spans[steps - 1, 1])
-        for m in endings:
-            state = moves[m, STATE]
-            total += inside[steps, state] * order[verb, voice, moves[m, ORDERING]] * inverse
-        if total < 1e-300:
-            likelihoods[frame] = -np.inf
-            continue
-        likelihoods[frame] = likelihood + np.log(product) + np.log(total)
+class Prior(NamedTuple):
+    """The pseudo-counts that every verb adds to its own.
 
-        # Two rows of `outside` take turns, and each entry is cleared as it is read.
-        weight = frames.weight[frame] / total
-        for m in endings:
-            state = moves[m, STATE]
-            after = order[verb, voice, moves[m, ORDERING]] * inverse * weight
-            outside[steps & 1, state] = after
-            order_counts[verb, voice, moves[m, ORDERING]] += inside[steps, state] * after
-        for j in range(steps - 1, -1, -1):
-            row, now = rows[first + j], j & 1
-            for m in range(spans[j, 0], spans[j, 1]):
-                state, column = moves[m, STATE], moves[m, COLUMN]
-                fresh, going = moves[m, FRESH], moves[m, GOING]
-                choice, later_choice = moves[m, CHOICE], moves[m, LATER_CHOICE]
-                # A state with no mass can have any outside score, but 0 × inf would be NaN.
-                after = min(outside[now ^ 1, state] * emitted[row, column] * scale[j], 1e300)
-                outside[now ^ 1, state] = 0.0
-                by_fresh, by_going = after * stop[verb, choice], after * stop[verb, later_choice]
-                outside[now, fresh] += by_fresh
-                outside[now, going] += by_going
-                by_fresh, by_going = by_fresh * inside[j, fresh], by_going * inside[j, going]
-                stop_counts[verb, choice] += by_fresh
-                stop_counts[verb, later_choice] += by_going
-                emitted_counts[row, column] += by_fresh + by_going
-    _split_counts(frames, theta, counts, emitted, emitted_counts)
-    return likelihoods
-
-
-@kernel
-def decode(frames: Frames, trie: Automata, theta: Tables) -> np.ndarray:
-    """The role of each argument in its frame's most probable sequence."""
-    rows, first_step, new_shape = _steps(frames)
-    spans, moves, score = _workspace(frames, trie)
-    emitted, role_of = _best_emissions(frames, theta)
-    # The floor leaves an answer for a frame that a model with no prior finds impossible.
-    stop = np.log(theta.stop + 1e-300).reshape(len(theta.stop), -1)
-    score[:, NOWHERE] = -np.inf
-    source, column = np.zeros(score.shape, np.uint32), np.zeros(score.shape, np.uint8)
-    roles = np.zeros(len(frames.types), np.int64)
-    for frame in range(len(frames.weight)):
-        first, steps = first_step[frame], first_step[frame + 1] - first_step[frame]
-        if new_shape[frame]:
-            _list_moves(trie, frames.left[frame], steps - 2 - frames.left[frame], spans, moves)
-        verb, voice = frames.verb[frame], frames.voice[frame]
-        for j in range(steps):
-            for m in range(spans[j, 0], spans[j, 1]):
-                state = moves[m, STATE]
-                fresh = score[j, moves[m, FRESH]] + stop[verb, moves[m, CHOICE]]
-                going = score[j, moves[m, GOING]] + stop[verb, moves[m, LATER_CHOICE]]
-                score[j + 1, state] = max(fresh, going) + emitted[rows[first + j], moves[m, COLUMN]]
-                source[j, state] = moves[m, GOING if going > fresh + TIE else FRESH]
-                column[j, state] = moves[m, COLUMN]
-        state, best = moves[spans[steps - 1, 0], STATE], -np.inf
-        for m in range(spans[steps - 1, 0], spans[steps - 1, 1]):
-            ending, chance = moves[m, STATE], theta.order[verb, voice, moves[m, ORDERING]] + 1e-300
-            if score[steps, ending] + np.log(chance) > best + TIE:
-                state, best = ending, score[steps, ending] + np.log(chance)
-        argument = frames.first_argument[frame + 1]
-        for j in range(steps - 1, -1, -1):
-            if rows[first + j] < len(role_of):
-                argument -= 1
-                roles[argument] = role_of[rows[first + j], column[j, state]]
-            state = source[j, state]
-    return roles
-
-
-@kernel
-def _workspace(frames: Frames, trie: Automata) -> tuple[np.ndarray, ...]:
-    """Arrays large enough for any frame, so that the loops allocate nothing."""
-    k, steps = len(trie.bounds) - 1, np.diff(frames.first_argument).max() + 2
-    states = 2 * (trie.bounds[k, k, 2] - trie.bounds[k, k, 0])
-    moves = np.empty(((k + 4) * states, ORDERING + 1), np.uint32)
-    return np.zeros((steps, 2), np.uint32), moves, np.zeros((steps + 1, states))
-
-
-@kernel
-def _steps(frames: Frames) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each step's row of `_emissions`, each frame's first step, and whether its shape is new."""
-    first, left = frames.first_argument, frames.left
-    first_step = first + 2 * np.arange(len(first))
-    rows = np.full(first_step[-1], len(frames.type_verb), np.uint32)
-    new_shape = np.ones(len(left), np.bool_)
-    for frame in range(len(left)):
-        count = first[frame + 1] - first[frame]
-        for j in range(count):
-            rows[first_step[frame] + j + (j >= left[frame])] = frames.types[first[frame] + j]
-        if frame and left[frame - 1] == left[frame]:
-            new_shape[frame] = first[frame] - first[frame - 1] != count
-    return rows, first_step, new_shape
-
-
-@kernel
-def _list_moves(
-    trie: Automata, left: int, right: int, spans: np.ndarray, moves: np.ndarray
-) -> None:
-    """Write the moves of a shape, and to `spans` where those of each step start and end."""
-    k, m, j = len(trie.bounds) - 1, 0, 0
-    base, middle, end = trie.bounds[min(left, k), min(right, k)]
-    for count, low, high in ((left, base + 1, middle), (right, middle, end)):
-        for read in range(count + 1):
-            if k + 1 < read < count - 1:  # the steps in the middle of a long side are all alike
-                spans[j], j = spans[j - 1], j + 1
-                continue
-            spans[j, 0] = m
-            for node in range(low, high):
-                anchor, interval, rank = trie.anchor[node], trie.interval[node], trie.rank[node]
-                # Besides the `rank` primary roles before it, the node needs a step for its own.
-                may_stop = read < count if anchor < k else read == count
-                may_continue = read + (anchor < k) < count
-                for event, possible in ((STOP, may_stop), (CONTINUE, may_continue)):
-                    if possible and read >= rank:
-                        own, parent = 2 * (node - base), 2 * trie.parent[node]
-                        moves[m, STATE] = own + event
-                        moves[m, FRESH] = parent + STOP if rank or not read else NOWHERE
-                        moves[m, GOING] = own + CONTINUE if read > rank else NOWHERE
-                        moves[m, CHOICE] = 4 * interval + event
-                        moves[m, LATER_CHOICE] = 4 * interval + 2 + event
-                        moves[m, COLUMN] = anchor if event == STOP and anchor < k else k + interval
-                        moves[m, ORDERING] = trie.ordering[node]
-                        m += 1
-            spans[j, 1], j = m, j + 1
-
-
-@kernel
-def _emissions(frames: Frames, theta: Tables) -> np.ndarray:
-    """Each type's probability as each primary role, then as any secondary role of each interval.
-
-    So secondary roles are summed once, not in every frame. A last row of ones serves PRED and END.
+    `values` is [feature values, R]. `mass` [feature values, 1] sums it over each one's feature.
     """
-    _, intervals, secondaries = theta.secondary.shape
-    k = theta.emission.shape[1] - secondaries
-    emitted = np.ones((len(frames.type_verb) + 1, k + intervals))
-    for row, verb in enumerate(frames.type_verb):
-        for role in range(k):
-            emitted[row, role] = theta.emission[row, role]
-        secondary, emission = theta.secondary[verb], theta.emission[row, k:]
+
+    order: np.ndarray
+    stop: np.ndarray
+    secondary: np.ndarray
+    values: np.ndarray
+    mass: np.ndarray
+
+
+class Work(NamedTuple):
+    """What the E-step fills in. Those from `inside` on hold one verb at a time."""
+
+    likelihoods: np.ndarray  # [frames], as logs
+    type_counts: np.ndarray  # [T, R]
+    inside: np.ndarray  # [slots, 4]
+    outside: np.ndarray
+    scale: np.ndarray  # [nodes], the factor that a node's scores were multiplied by
+    log_scale: np.ndarray  # [nodes], the log of what they were divided by since the root
+    emitted: np.ndarray  # [types, I], the probability as any secondary role of the interval
+    emitted_counts: np.ndarray
+
+
+@kernel
+def iterate(
+    types: Types,
+    forest: Forest,
+    automata: Automata,
+    prior: Prior,
+    smoothing: float,
+    theta: Theta,
+    counts: Counts,
+    work: Work,
+    scratch: np.ndarray,
+    history: np.ndarray,
+) -> None:
+    """An M-step and an E-step for each row of `history`, adding the log likelihood and log prior.
+
+    A verb has all its iterations in turn, while its tables are in the processor's cache.
+    """
+    for verb in range(len(theta.order)):
+        for iteration in range(len(history)):
+            log_prior = maximise(types, counts, prior, smoothing, theta, scratch, verb, verb + 1)
+            history[iteration, 0] += expect(forest, automata, theta, counts, work, verb, verb + 1)
+            history[iteration, 1] += log_prior
+            tally(types, work.type_counts, counts, verb, verb + 1)
+
+
+@kernel
+def expect(
+    forest: Forest,
+    automata: Automata,
+    theta: Theta,
+    counts: Counts,
+    work: Work,
+    start: int,
+    end: int,
+) -> float:
+    """The E-step for the verbs from `start` to `end`. Returns their log likelihood."""
+    likelihood = 0.0
+    for verb in range(start, end):
+        types = slice(forest.first_type[verb], forest.first_type[verb + 1])
+        nodes = forest.nodes[forest.first_node[verb] : forest.first_node[verb + 1]]
+        frames = slice(forest.first_frame[verb], forest.first_frame[verb + 1])
+        emission, type_counts = theta.emission[types], work.type_counts[types]
+        stop, secondary = theta.stop[verb], theta.secondary[verb]
+        for table in (work.inside, work.outside):
+            _clear(table[: forest.slots[verb]])
+        _clear(work.emitted_counts[: len(emission)])
+        _clear(type_counts)
+        _clear(counts.order[verb])
+        _clear(counts.stop[verb])
+        _clear(counts.secondary[verb])
+
+        _sum_secondary(forest.open_intervals[types], secondary, emission, work.emitted)
+        _inside(nodes, automata.halves, stop, emission, work)
+        likelihood += _join(
+            forest.frames[frames], nodes, automata, theta.order[verb], counts.order[verb], work,
+            work.likelihoods[frames],
+        )  # fmt: skip
+        _outside(nodes, automata.halves, stop, emission, counts.stop[verb], type_counts, work)
+        _share_secondary(secondary, emission, counts.secondary[verb], type_counts, work)
+    return likelihood
+
+
+@inlined
+def _sum_secondary(
+    open_intervals: np.ndarray, secondary: np.ndarray, emission: np.ndarray, emitted: np.ndarray
+) -> None:
+    """Sum out the secondary role once for each type and interval, not in every frame."""
+    intervals, secondaries = secondary.shape
+    for t in range(len(emission)):
+        as_secondary = emission[t, emission.shape[1] - secondaries :]
         for i in range(intervals):
             total = 0.0
-            for s in range(secondaries):
-                total += secondary[i, s] * emission[s]
-            emitted[row, k + i] = total
-    return emitted
-
-
-@kernel
-def _best_emissions(frames: Frames, theta: Tables) -> tuple[np.ndarray, np.ndarray]:
-    """As `_emissions` in logs, but for each interval's best role. Also each column's role."""
-    _, intervals, secondaries = theta.secondary.shape
-    k = theta.emission.shape[1] - secondaries
-    emitted = np.zeros((len(frames.type_verb) + 1, k + intervals))
-    role_of = np.zeros((len(frames.type_verb), k + intervals), np.uint8)
-    for row, verb in enumerate(frames.type_verb):
-        for role in range(k):
-            emitted[row, role], role_of[row, role] = np.log(theta.emission[row, role]), role
-        for i in range(intervals):
-            best = -1.0
-            for s in range(secondaries):
-                chance = theta.secondary[verb, i, s] * theta.emission[row, k + s]
-                if chance > best * (1 + TIE):
-                    best, role_of[row, k + i] = chance, k + s
-            emitted[row, k + i] = np.log(best + 1e-300)
-    return emitted, role_of
-
-
-@kernel
-def _split_counts(
-    frames: Frames, theta: Tables, counts: Tables, emitted: np.ndarray, emitted_counts: np.ndarray
-) -> None:
-    """Share each type's count in an interval among the secondary roles that were summed."""
-    _, intervals, secondaries = theta.secondary.shape
-    k = theta.emission.shape[1] - secondaries
-    for row, verb in enumerate(frames.type_verb):
-        for role in range(k):
-            counts.emission[row, role] += emitted_counts[row, role]
-        secondary, totals = theta.secondary[verb], counts.secondary[verb]
-        emission, own = theta.emission[row, k:], counts.emission[row, k:]
-        for i in range(intervals):
-            if emitted_counts[row, k + i] > 0.0 and emitted[row, k + i] > 1e-290:
-                share = emitted_counts[row, k + i] / emitted[row, k + i]
+            if open_intervals[t] >> i & 1:
                 for s in range(secondaries):
-                    count = share * secondary[i, s] * emission[s]
-                    totals[i, s] += count
-                    own[s] += count
+                    total += secondary[i, s] * as_secondary[s]
+            emitted[t, i] = total
+
+
+@inlined
+def _inside(
+    nodes: np.ndarray, halves: np.ndarray, stop: np.ndarray, emission: np.ndarray, work: Work
+) -> None:
+    inside, emitted = work.inside, work.emitted
+    for side in range(2):
+        root = nodes[side].slot
+        inside[root, ANCHOR], inside[root, CLOSED] = 1.0, stop[halves[side, 0].exit, 0, STOP]
+        work.log_scale[side] = 0.0
+    for n in range(2, len(nodes)):
+        node = nodes[n]
+        here, parent, t = node.slot, nodes[node.parent].slot, node.type
+        total = 0.0
+        for h in range(node.halves):
+            half = halves[node.side, h]
+            entry, exit_ = half.entry, half.exit
+            first, later = inside[parent + h, ANCHOR], inside[parent + h, LEAVING]
+            leaving = first * stop[exit_, 0, CONTINUE] + later * stop[exit_, 1, CONTINUE]
+            leaving *= emitted[t, exit_]
+            anchor = entering = 0.0
+            if h:
+                first, later = inside[parent + half.before, ANCHOR], inside[parent + h, ENTERING]
+                anchor = first * stop[entry, 0, STOP] + later * stop[entry, 1, STOP]
+                anchor *= emission[t, half.role]
+                entering = first * stop[entry, 0, CONTINUE] + later * stop[entry, 1, CONTINUE]
+                entering *= emitted[t, entry]
+            inside[here + h, ANCHOR] = anchor
+            inside[here + h, ENTERING] = entering
+            inside[here + h, LEAVING] = leaving
+            closed = anchor * stop[exit_, 0, STOP] + leaving * stop[exit_, 1, STOP]
+            inside[here + h, CLOSED] = closed
+            total += anchor + entering + leaving
+        work.scale[n], work.log_scale[n] = 1.0, work.log_scale[node.parent]
+        if 1e-300 < total < 1 / DRIFT or total > DRIFT:
+            work.scale[n] = 1 / total
+            work.log_scale[n] += np.log(total)
+            for h in range(node.halves):
+                for state in range(4):
+                    inside[here + h, state] *= work.scale[n]
+
+
+@inlined
+def _join(
+    frames: np.ndarray,
+    nodes: np.ndarray,
+    automata: Automata,
+    order: np.ndarray,
+    order_counts: np.ndarray,
+    work: Work,
+    likelihoods: np.ndarray,
+) -> float:
+    """Equation 2 for each frame, and the outside scores of its sides."""
+    inside, outside, likelihood = work.inside, work.outside, 0.0
+    for f in range(len(frames)):
+        frame = frames[f]
+        left, right = nodes[frame.left].slot, nodes[frame.right].slot
+        fitting = automata.first_join[frame.shape], automata.first_join[frame.shape + 1]
+        joins = automata.joins[fitting[0] : fitting[1]]
+        total = 0.0
+        for j in range(len(joins)):
+            join = joins[j]
+            sides = inside[left + join.left, CLOSED] * inside[right + join.right, CLOSED]
+            total += order[frame.voice, join.ordering] * sides
+        if total < 1e-300:
+            likelihoods[f] = likelihood = -np.inf
+            continue
+        likelihoods[f] = np.log(total) + work.log_scale[frame.left] + work.log_scale[frame.right]
+        likelihood += frame.weight * likelihoods[f]
+        share = frame.weight / total
+        for j in range(len(joins)):
+            join = joins[j]
+            on_left, on_right = inside[left + join.left, CLOSED], inside[right + join.right, CLOSED]
+            chosen = order[frame.voice, join.ordering] * share
+            outside[left + join.left, CLOSED] += chosen * on_right
+            outside[right + join.right, CLOSED] += chosen * on_left
+            order_counts[frame.voice, join.ordering] += chosen * on_left * on_right
+    return likelihood
+
+
+@inlined
+def _outside(
+    nodes: np.ndarray,
+    halves: np.ndarray,
+    stop: np.ndarray,
+    emission: np.ndarray,
+    stop_counts: np.ndarray,
+    type_counts: np.ndarray,
+    work: Work,
+) -> None:
+    """`_inside` backwards. A draw's count is inside before it × its probability × outside."""
+    inside, outside, emitted = work.inside, work.outside, work.emitted
+    for n in range(len(nodes) - 1, 1, -1):
+        node = nodes[n]
+        here, parent, t, scale = node.slot, nodes[node.parent].slot, node.type, work.scale[n]
+        for h in range(node.halves):
+            half = halves[node.side, h]
+            entry, exit_ = half.entry, half.exit
+            anchor = outside[here + h, CLOSED] * stop[exit_, 0, STOP]
+            leaving = outside[here + h, CLOSED] * stop[exit_, 1, STOP]
+            stop_counts[exit_, 0, STOP] += anchor * inside[here + h, ANCHOR]
+            stop_counts[exit_, 1, STOP] += leaving * inside[here + h, LEAVING]
+
+            leaving = _capped((leaving + outside[here + h, LEAVING]) * emitted[t, exit_] * scale)
+            first, later = leaving * stop[exit_, 0, CONTINUE], leaving * stop[exit_, 1, CONTINUE]
+            outside[parent + h, ANCHOR] += first
+            outside[parent + h, LEAVING] += later
+            first, later = first * inside[parent + h, ANCHOR], later * inside[parent + h, LEAVING]
+            stop_counts[exit_, 0, CONTINUE] += first
+            stop_counts[exit_, 1, CONTINUE] += later
+            work.emitted_counts[t, exit_] += first + later
+            if not h:
+                continue
+
+            anchor = _capped((anchor + outside[here + h, ANCHOR]) * emission[t, half.role] * scale)
+            entering = _capped(outside[here + h, ENTERING] * emitted[t, entry] * scale)
+            first_stop, later_stop = anchor * stop[entry, 0, STOP], anchor * stop[entry, 1, STOP]
+            first, later = entering * stop[entry, 0, CONTINUE], entering * stop[entry, 1, CONTINUE]
+            outside[parent + half.before, ANCHOR] += first_stop + first
+            outside[parent + h, ENTERING] += later_stop + later
+            empty, filled = inside[parent + half.before, ANCHOR], inside[parent + h, ENTERING]
+            stop_counts[entry, 0, STOP] += first_stop * empty
+            stop_counts[entry, 1, STOP] += later_stop * filled
+            stop_counts[entry, 0, CONTINUE] += first * empty
+            stop_counts[entry, 1, CONTINUE] += later * filled
+            type_counts[t, half.role] += first_stop * empty + later_stop * filled
+            work.emitted_counts[t, entry] += first * empty + later * filled
+    for side in range(2):
+        root = nodes[side].slot
+        stop_counts[halves[side, 0].exit, 0, STOP] += outside[root, CLOSED] * inside[root, CLOSED]
+
+
+@inlined
+def _capped(outside: float) -> float:
+    """A state with no mass can have any outside score, but 0 × inf would be NaN."""
+    return min(outside, 1e300)
+
+
+@inlined
+def _share_secondary(
+    secondary: np.ndarray,
+    emission: np.ndarray,
+    secondary_counts: np.ndarray,
+    type_counts: np.ndarray,
+    work: Work,
+) -> None:
+    """Share each type's count in an interval among the secondary roles that were summed out."""
+    intervals, secondaries = secondary.shape
+    k = emission.shape[1] - secondaries
+    for t in range(len(emission)):
+        as_secondary, counted = emission[t, k:], type_counts[t, k:]
+        for i in range(intervals):
+            if work.emitted[t, i] > 1e-290:
+                share = work.emitted_counts[t, i] / work.emitted[t, i]
+                for s in range(secondaries):
+                    count = share * secondary[i, s] * as_secondary[s]
+                    secondary_counts[i, s] += count
+                    counted[s] += count
+
+
+@kernel
+def tally(types: Types, type_counts: np.ndarray, counts: Counts, start: int, end: int) -> None:
+    """Sum the types' expected counts by role, by feature value and by dimension."""
+    for verb in range(start, end):
+        _clear(counts.roles[verb])
+        _clear(counts.vectors[verb])
+        _clear(counts.cells[types.first_cell[verb] : types.first_cell[verb + 1]])
+        for t in range(types.first[verb], types.first[verb + 1]):
+            _add(counts.roles[verb], 1.0, type_counts[t])
+            for feature in range(types.cells.shape[1]):
+                if types.cells[t, feature] >= 0:
+                    _add(counts.cells[types.cells[t, feature]], 1.0, type_counts[t])
+            if types.vectors[t, -1]:
+                for d in range(types.vectors.shape[1]):
+                    _add(counts.vectors[verb, d], types.vectors[t, d], type_counts[t])
+
+
+@kernel
+def maximise(
+    types: Types,
+    counts: Counts,
+    prior: Prior,
+    smoothing: float,
+    theta: Theta,
+    scratch: np.ndarray,
+    start: int,
+    end: int,
+) -> float:
+    """The M-step for the verbs from `start` to `end`. Returns `smoothing` × Σ log θ.
+
+    `scratch` is [rows, R], with a row for each of a verb's cells, or each dimension, and one more.
+    """
+    log_prior = 0.0
+    for verb in range(start, end):
+        _normalise(counts.order[verb], prior.order, theta.order[verb])
+        _normalise(counts.secondary[verb], prior.secondary, theta.secondary[verb])
+        for i in range(len(prior.stop)):
+            _normalise(counts.stop[verb, i], prior.stop[i], theta.stop[verb, i])
+        first_cell, roles = types.first_cell[verb], counts.roles[verb]
+        chances = scratch[: types.first_cell[verb + 1] - first_cell]
+        for c in range(len(chances)):
+            value, counted = types.cell_value[first_cell + c], counts.cells[first_cell + c]
+            added, mass = prior.values[value], prior.mass[value, 0]
+            for r in range(len(roles)):
+                chances[c, r] = (counted[r] + added[r]) / max(roles[r] + mass, 1e-300)
+        for t in range(types.first[verb], types.first[verb + 1]):
+            emission, weights = theta.emission[t], types.weights[t]
+            for r in range(len(roles)):
+                emission[r] = weights[r]
+            for feature in range(types.cells.shape[1]):
+                if types.cells[t, feature] >= 0:  # a value that training never saw says nothing
+                    chance = chances[types.cells[t, feature] - first_cell]
+                    for r in range(len(roles)):
+                        emission[r] *= chance[r]
+        if smoothing:
+            logs = _log_sum(theta.order[verb]) + _log_sum(theta.stop[verb])
+            logs += _log_sum(theta.secondary[verb]) + _log_sum(chances)
+            for feature in range(len(types.sizes)):  # the values that the verb never has
+                for r in range(len(roles)):
+                    scratch[0, r] = smoothing / (roles[r] + smoothing * types.sizes[feature])
+                logs += types.absent[verb, feature] * _log_sum(scratch[:1])
+            log_prior += smoothing * logs
+        if types.vectors.shape[1] > 1:
+            rows = slice(types.first[verb], types.first[verb + 1])
+            sums = counts.vectors[verb]
+            log_prior += _weigh_vectors(sums, types.vectors[rows], theta.emission[rows], scratch)
+    return log_prior
+
+
+@inlined
+def _weigh_vectors(
+    sums: np.ndarray, vectors: np.ndarray, emission: np.ndarray, scratch: np.ndarray
+) -> float:
+    """Multiply in each vector's density, over a zero mean's. Returns the means' log prior."""
+    dimensions, slopes, exponent = len(sums) - 1, scratch[: len(sums)], scratch[len(sums)]
+    log_prior = 0.0
+    for r in range(len(exponent)):
+        square = 0.0
+        for d in range(dimensions):
+            mean = sums[d, r] / (sums[dimensions, r] + VECTOR_PRIOR)
+            slopes[d, r] = mean / VECTOR_VARIANCE
+            square += mean * mean
+        slopes[dimensions, r] = -square / (2 * VECTOR_VARIANCE)
+        log_prior += VECTOR_PRIOR * slopes[dimensions, r]
+    for t in range(len(vectors)):
+        if vectors[t, dimensions]:
+            _clear(exponent)
+            for d in range(dimensions + 1):
+                _add(exponent, vectors[t, d], slopes[d])
+            for r in range(len(exponent)):
+                emission[t, r] *= np.exp(exponent[r])
+    return log_prior
+
+
+@inlined
+def _normalise(counts: np.ndarray, prior: np.ndarray, chances: np.ndarray) -> None:
+    """Make each row a distribution; a uniform one where nothing was counted."""
+    rows, columns = counts.shape
+    for row in range(rows):
+        total = 0.0
+        for column in range(columns):
+            total += counts[row, column] + prior[row, column]
+        filler = 0.0 if total else 1.0
+        total += filler * columns
+        for column in range(columns):
+            chances[row, column] = (counts[row, column] + prior[row, column] + filler) / total
+
+
+@inlined
+def _log_sum(chances: np.ndarray) -> float:
+    """Σ log, as the logs of few long products, since a log costs as much as twenty of those."""
+    flat, total, product = chances.flat, 0.0, 1.0
+    whole = chances.size // 4 * 4
+    for i in range(0, whole, 4):
+        four = (flat[i] * flat[i + 1]) * (flat[i + 2] * flat[i + 3])
+        if four < 1e-100:
+            for j in range(i, i + 4):
+                total += np.log(flat[j])
+            continue
+        product *= four
+        if product < 1e-200:
+            total, product = total + np.log(product), 1.0
+    for i in range(whole, chances.size):
+        total += np.log(flat[i])
+    return total + np.log(product)
+
+
+@inlined
+def _add(target: np.ndarray, factor: float, source: np.ndarray) -> None:
+    for i in range(len(target)):
+        target[i] += factor * source[i]
+
+
+@inlined
+def _clear(table: np.ndarray) -> None:
+    flat = table.flat
+    for i in range(table.size):
+        flat[i] = 0.0

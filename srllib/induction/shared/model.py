@@ -14,10 +14,7 @@ from srllib.core.errors import log
 from srllib.corpus.propbank.corpus import Corpus
 from srllib.induction.baseline import most_frequent
 from srllib.induction.em import EmInducer, chosen_features
-from srllib.induction.fast import estimation
-from srllib.induction.fast.batches import Batch
 from srllib.induction.fast.estimation import Counts, Prior, normalised
-from srllib.induction.fast.kernels import Tables
 from srllib.induction.shared.context import NONE, argument_context
 from srllib.induction.shared.rule_table import (
     FOLDER,
@@ -55,6 +52,8 @@ class SharedModel(EmInducer):
     """
 
     kind = "shared"
+    _own_features = FEATURES
+    _verbs_share = _affinities_last = True
     roles: int = 25
     iterations: int = 20
     features: Sequence[str] = FEATURES
@@ -116,7 +115,8 @@ class SharedModel(EmInducer):
             "lemma": lemma,
             "class": lemma.where(is_pronoun, word_class),
         }
-        return pd.DataFrame(features)[list(self.features)], allowed_roles(context, self.rules_)
+        chosen = [name for name in self.features if name in FEATURES]
+        return pd.DataFrame(features)[chosen], allowed_roles(context, self.rules_)
 
     def _clusters(self, start: pd.Series) -> list[str]:
         first = most_frequent(start.astype("category").map(lambda s: s.split()[0]), self.roles)
@@ -141,10 +141,6 @@ class SharedModel(EmInducer):
         row[undecided] = len(table) + np.arange(len(weights))
         return row, np.vstack([table, weights])
 
-    def _maximise(self, batch: Batch, counts: Counts) -> tuple[Tables, float]:
-        theta, _, _ = estimation.maximise(batch, counts, self.prior_)
-        return theta._replace(emission=theta.emission * batch.type_affinity), 0.0
-
     def _prior(self, pooled: Callable[[], Counts]) -> Prior:
         counts = pooled()
         tables = [
@@ -155,8 +151,9 @@ class SharedModel(EmInducer):
         for name, where in self._feature_slices().items():
             cells = counts.cells[where]
             anywhere = CORPUS_SMOOTHING * len(cells) * normalised(cells.sum(axis=1))[:, None]
-            values[where] = STRENGTH[name] * normalised((cells * self.sharing + anywhere).T).T
-            mass[where] = STRENGTH[name]
+            strength = STRENGTH[name if name in FEATURES else "marker"]
+            values[where] = strength * normalised((cells * self.sharing + anywhere).T).T
+            mass[where] = strength
         return Prior._make([*tables, values, mass])
 
     def _parts(self) -> Parts:
