@@ -6,11 +6,13 @@ corpus: up-en
 more_corpora: [wsj-sample, up-de, up-es]
 # Used if $SRLLIB_DATA has it: see docs/formats.md.
 optional_corpora: [ewt/en_ewt-train.conllu.gz]
+unmarked: [up-en]
 iterations: 50
 restarts: 5
 
 splits: [senseval, fulltext]
 frames: []
+parser: charniak
 encoder: Xenova/all-MiniLM-L6-v2
 
 sweep:
@@ -31,3 +33,9 @@ notebooks:
   07_benchmarks:
     scale: 1
     repeats: 3
+    own_data: true
+  08_sweep:
+  09_your_own_idea:
+  10_two_algorithms:
+  11_your_own_corpus:
+  12_events:

@@ -7,4 +7,5 @@ restarts: 3
 
 splits: [senseval]
 frames: [Attaching, Commitment, Motion, Theft]
+parser: spacy
 encoder: none
