@@ -2,16 +2,11 @@
 
 import itertools
 
-import numpy as np
 import pandas as pd
 
 from srllib.core.bootstrap import Estimate, share
-from srllib.core.errors import check_choice
 from srllib.corpus.propbank.corpus import VOICES, Corpus
 from srllib.induction.em import EmInducer
-from srllib.induction.fast.automata import anchor_names, intervals, orderings
-from srllib.induction.fast.estimation import normalised
-from srllib.induction.fast.kernels import STOP
 from srllib.induction.matching import match_roles
 from srllib.induction.scoring import measures, overlaps
 from srllib.induction.shared.vectors import read_vectors
@@ -77,7 +72,7 @@ def core_shares(mapped: pd.DataFrame) -> dict[tuple[str, str], Estimate]:
 
 def interval_facts(corpus: Corpus) -> dict[str, Estimate]:
     """With the gold core roles as anchors, the percentages that the paper's intuitions need."""
-    table = corpus.to_pandas().astype({"gold": str}).assign(frame=corpus.links["predicate"])
+    table = corpus.arguments.assign(gold=corpus.gold.astype(str), frame=corpus.links["predicate"])
     spans, modifiers, repeats = [], [], []
     columns = (table[name].tolist() for name in ("frame", "lemma", "side", "gold"))
     rows = zip(*columns, table["gold"].str.fullmatch(CORE).tolist(), strict=True)
@@ -113,30 +108,20 @@ def _among_commonest(seen: pd.DataFrame, group: str, value: str) -> pd.Series:
 
 def learned_tables(model: EmInducer, verb: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A verb's likeliest orderings in each voice, and its most used intervals."""
-    check_choice("verb", verb, model.verbs_)
-    k, row, names = model.primary_roles, model.verbs_.index(verb), anchor_names(model.primary_roles)
-    order, stop, secondary = (normalised(model.counts_[i][row] + model.prior_[i]) for i in range(3))
-    likeliest = [
-        (voice, " ".join(names[anchor] for anchor in orderings(k)[o]), chances[o])
-        for voice, chances in zip(VOICES, order, strict=True)
-        for o in _largest(chances, 4)
-    ]
-    uses = model.counts_.stop[row][:, 0].sum(axis=1)
-    used = [
-        (
-            " … ".join(names[anchor] for anchor in intervals(k)[i]),
-            uses[i],
-            stop[i, 0, STOP],
-            model.role_names[k + _largest(secondary[i], 1)[0]],
-        )
-        for i in _largest(uses, 6)
-    ]
+    learned = model.distributions(verb)
+    likeliest = {voice: _largest(learned.orderings[voice], 4) for voice in VOICES}
+    uses = model.expected_counts(verb).stop.xs("first", level="adjacency").sum(axis=1)
+    columns = {
+        "uses": uses,
+        "P(empty)": learned.stop.xs("first", level="adjacency")["stop"],
+        "likeliest secondary role": learned.secondary.round(6).idxmax(axis=1),
+    }
     return (
-        pd.DataFrame(likeliest, columns=["voice", "ordering", "probability"]),
-        pd.DataFrame(used, columns=["interval", "uses", "P(empty)", "likeliest secondary role"]),
+        pd.concat(likeliest, names=["voice", "ordering"]).reset_index(name="probability"),
+        pd.DataFrame(columns).loc[_largest(uses, 6).index].reset_index(names="interval"),
     )
 
 
-def _largest(values: np.ndarray, count: int) -> np.ndarray:
+def _largest(values: pd.Series, count: int) -> pd.Series:
     # Rounding keeps near ties in one order on every machine.
-    return np.argsort(-values.round(6), kind="stable")[:count]
+    return values.round(6).sort_values(ascending=False, kind="stable").head(count)
