@@ -16,16 +16,19 @@ from srllib.induction.shared.vectors import WordVectors
 
 # The weights of the evidence, beside 1 for how much the verb's lone subjects look like objects.
 WORD_WEIGHT = 0.25
-TRANSITIVE_WEIGHT = -0.4
+TRANSITIVE_WEIGHT = -0.35
 OWN_SUBJECT_WEIGHT = 0.3
-SIMILAR_VERBS_WEIGHT = 2.0
+SIMILAR_VERBS_WEIGHT = 5.0
+# A verb that has no vector is its own best likeness, but a noisy one.
+NO_VECTOR_WEIGHT = 1.0
 # The evidence, above that for an average verb, at which the odds are even, and how fast they grow.
-EVEN_ODDS = 0.3
-SLOPE = 40.0
+EVEN_ODDS = 0.45
+SLOPE = 20.0
 MOST_LOG_ODDS = 8.0
 # How many observations of a word or verb weigh as much as what is expected of it.
 STRENGTH = 2.0
-RIDGE = 2.0
+RIDGE = 1.0
+HALF_TRUSTED_USES = 5
 
 
 class SubjectEvidence(NamedTuple):
@@ -68,7 +71,9 @@ def learn_subjects(
         + TRANSITIVE_WEIGHT * above_average(frames["transitive"], verb)
         + OWN_SUBJECT_WEIGHT * above_average(frames["own subject"], verb)
     )
-    evidence += SIMILAR_VERBS_WEIGHT * _explained_by_vectors(evidence, uses, vectors)
+    has_vector = vectors.rows(uses.index.to_series()) >= 0
+    of_similar = SIMILAR_VERBS_WEIGHT * _explained_by_vectors(evidence, uses, vectors)
+    evidence += np.where(has_vector, of_similar, NO_VECTOR_WEIGHT * evidence)
     return SubjectEvidence(lemmas, tags, evidence.round(4).to_dict())
 
 
@@ -87,9 +92,10 @@ def _learn_words(
         return (values * weight).groupby(groups).sum() / (weight.groupby(groups).sum() + STRENGTH)
 
     of_tag = shrunk(leaning, "tag")
-    left = leaning - clear["tag"].map(of_tag)
+    beyond_tag = leaning - clear["tag"].map(of_tag)
     uses = clear["lemma"].value_counts().reindex(np.unique(context["lemma"]), fill_value=0)
-    of_lemma = shrunk(left, "lemma").reindex(uses.index, fill_value=0)
+    of_lemma = shrunk(beyond_tag, "lemma").reindex(uses.index, fill_value=0)
+    # The rarer a word, the more it leans as the words like it do.
     of_lemma += _explained_by_vectors(of_lemma, uses, vectors) * 2 * STRENGTH / (uses + STRENGTH)
     return of_lemma.round(4).to_dict(), of_tag.round(4).to_dict()
 
@@ -97,7 +103,7 @@ def _learn_words(
 def _explained_by_vectors(values: pd.Series, uses: pd.Series, vectors: WordVectors) -> np.ndarray:
     """The ridge regression of each word's value on its vector. It is 0 for a word with none."""
     points = vectors.directions(values.index.to_series())
-    weighted = points.T * (uses / (uses + 5)).to_numpy()
+    weighted = points.T * (uses / (uses + HALF_TRUSTED_USES)).to_numpy()
     covariance = weighted @ points + RIDGE * np.eye(points.shape[1])
     return points @ np.linalg.solve(covariance, weighted @ values.to_numpy(float))
 
