@@ -1,10 +1,7 @@
-"""A conditional log-linear model with a Gaussian prior, over sparse indicator features.
+"""The fast way to the loss and gradient that `model` states, for many events and labels.
 
-Event e has the features `features[e]`, and takes one of the labels of its group. With a weight
-for each pair of a feature and a label:
-
-    P(label | e) ∝ exp Σ_feature w[feature, label]
-    loss(w) = − Σ_e log P(gold label of e | e) + |w|² / (2 variance)
+Event e has the features `features[e]`, and takes one of the labels of its group: a role of its
+frame, say. Only the pairs of a feature and a label that can meet have a weight.
 """
 
 from collections.abc import Callable, Sequence
@@ -19,7 +16,11 @@ from srllib.core.parallel import cores
 kernel = jit(error_model="numpy")
 
 _ROWS_WORTH_A_THREAD = 5000
+# The warm-up visits short runs of neighbours, which suits the CPU's cache.
 _RUN = 4
+# Both halves of a pass correct the common features, and would overshoot if they acted as if alone.
+_CAUTION = 1.3
+_NEGLIGIBLE = 1e-3
 
 
 class Weights(NamedTuple):
@@ -53,7 +54,7 @@ class Problem:
     """The loss of some training events, and its gradient. Use it in a `with` block.
 
     `features` is [events, templates]. `labels[group]` lists a group's labels, and `gold` is the
-    place of each event's own label in that list. A *block* is a feature in a group: its weights,
+    place of each event's label in that list. A *block* is a feature in a group: its weights,
     one for each of the group's labels, lie together.
     """
 
@@ -67,8 +68,8 @@ class Problem:
         jobs: int | None = None,
     ) -> None:
         self.variance, self.most_features, self._jobs = variance, features.shape[1], cores(jobs)
-        sizes = np.array([len(own) for own in labels])
-        self.label_count = 1 + max(label for own in labels for label in own)
+        sizes = np.array([len(choices) for choices in labels])
+        self.label_count = 1 + max(map(max, filter(len, labels)))
         keys = (features.astype(np.int64) * len(labels) + group[:, None]).ravel()
         used = np.bincount(keys) > 0
         feature, block_group = np.divmod(np.flatnonzero(used), len(labels))
@@ -108,7 +109,7 @@ class Problem:
         blocks = weights if self._shared is None else weights[self._shared]
         chances, losses = np.empty(self._by_event.first_out[-1]), np.empty(len(self._gold))
         self._spread(_predict, self._by_event, blocks, chances, self._gold, losses)
-        return losses.sum() + np.square(weights).sum() / (2 * self.variance), chances
+        return losses.sum() + np.einsum("i,i", weights, weights) / (2 * self.variance), chances
 
     def counts(self, values: np.ndarray) -> np.ndarray:
         """For each weight, the sum of `values` over the events and labels that use it."""
@@ -117,18 +118,29 @@ class Problem:
         return blocks if self._shared is None else np.bincount(self._shared, blocks)
 
     def rough_weights(self, passes: int) -> np.ndarray:
-        """Weights near the optimum, from shuffled passes of dual coordinate ascent."""
-        weights, duals = np.zeros(len(self.pairs)), np.zeros(self._by_event.first_out[-1])
+        """Weights near the optimum, from shuffled passes of dual coordinate ascent.
+
+        A pass has two halves, whatever `jobs` is. They run side by side, and their changes add up.
+        """
+        events, random = len(self._gold), np.random.default_rng(0)
+        weights = np.zeros(len(self.pairs), np.float32)
+        duals = np.zeros(self._by_event.first_out[-1], np.float32)
         duals[self._gold] = 1.0
         shared = _small(np.zeros(0) if self._shared is None else self._shared)
-        random = np.random.default_rng(0)
+
+        def change_from(runs: np.ndarray) -> np.ndarray:
+            moved = weights.copy()
+            _ascend(self._by_event, shared, runs, _CAUTION * self.variance, duals, moved)
+            moved -= weights
+            moved /= _CAUTION
+            return moved
+
+        each = self._pool.map if self._jobs > 1 and events > _ROWS_WORTH_A_THREAD else map
         for _ in range(passes):
-            # Short runs of neighbours stay together, which suits the CPU's cache.
-            runs = _RUN * random.permutation(len(self._gold) // _RUN + 1)
-            order = (runs[:, None] + np.arange(_RUN)).ravel()
-            order = order[order < len(self._gold)]
-            _ascend(self._by_event, shared, order, self.variance, duals, weights)
-        return weights
+            halves = np.array_split(random.permutation(events // _RUN + 1), 2)
+            for change in list(each(change_from, halves)):
+                weights += change
+        return weights.astype(float)
 
     def fitted(self, weights: np.ndarray) -> Weights:
         return Weights(self.pairs, weights, np.array([self.label_count]))
@@ -188,7 +200,7 @@ def _predict(
     _add_slices(low, high, sums, weights, chances)
     for event in range(low, high):
         first, last = sums.first_out[event], sums.first_out[event + 1]
-        top, total, own = chances[first], 0.0, chances[gold[event]]
+        top, total, gold_score = chances[first], 0.0, chances[gold[event]]
         for i in range(first, last):
             top = max(top, chances[i])
         for i in range(first, last):
@@ -196,52 +208,49 @@ def _predict(
             total += chances[i]
         for i in range(first, last):
             chances[i] /= total
-        losses[event] = np.log(total) + top - own
+        losses[event] = np.log(total) + top - gold_score
 
 
 @kernel
 def _ascend(
     sums: _Sums,
     shared: np.ndarray,
-    order: np.ndarray,
+    runs: np.ndarray,
     variance: float,
     duals: np.ndarray,
     weights: np.ndarray,
 ) -> None:
     """Move each event's dual distribution toward the model's, as far as the curvature allows.
 
-    Throughout, weights = variance × Σ_event features × (gold − dual).
+    The weights follow, as they are variance × Σ_event features × (gold − dual).
     """
-    first_out, templates = sums.first_out, np.uint64(sums.first_source[1])
-    chances = np.empty(np.diff(first_out).max())
-    places = np.empty((len(chances), int(templates)), np.uint32)
-    sources = sums.sources.reshape(-1, int(templates))
-    for event in order:
-        first, size = first_out[event], first_out[event + 1] - first_out[event]
-        for i in range(size):
-            for t in range(templates):
-                places[i, t] = sources[event, t] + i
-        if len(shared):
+    first_out = sums.first_out
+    sources = sums.sources.reshape(len(first_out) - 1, -1)
+    chances = np.empty(np.diff(first_out).max(), np.float32)
+    for run in runs:
+        for event in range(_RUN * run, min(_RUN * run + _RUN, len(sources))):
+            first, starts = first_out[event], sources[event]
+            size = np.uint32(first_out[event + 1] - first)
+            top, total, curvature, gap = np.float32(-np.inf), 0.0, 0.0, 0.0
             for i in range(size):
-                for t in range(templates):
-                    places[i, t] = shared[places[i, t]]
-        top, total, curvature = -np.inf, 0.0, 0.0
-        for i in range(size):
-            score = 0.0
-            for t in range(templates):
-                score += weights[places[i, t]]
-            chances[i], top = score, max(top, score)
-        for i in range(size):
-            chances[i] = np.exp(chances[i] - top)
-            total += chances[i]
-        for i in range(size):
-            chances[i] /= total
-            # p (1 − p) is largest at the point of the way that is nearest a half.
-            a, b = chances[i], duals[first + i]
-            nearest = min(max(0.5, min(a, b)), max(a, b))
-            curvature = max(curvature, 2 * nearest * (1 - nearest))
-        for i in range(size):
-            change = (chances[i] - duals[first + i]) / (1 + variance * templates * curvature)
-            duals[first + i] += change
-            for t in range(templates):
-                weights[places[i, t]] -= variance * change
+                score = np.float32(0)
+                for start in starts:
+                    score += weights[shared[start + i] if len(shared) else start + i]
+                chances[i], top = score, max(top, score)
+            for i in range(size):
+                chances[i] = np.exp(chances[i] - top)
+                total += chances[i]
+            for i in range(size):
+                chances[i] /= total
+                # p (1 − p) is largest at the point of the way that is nearest a half.
+                a, b = chances[i], duals[first + i]
+                nearest = min(max(0.5, min(a, b)), max(a, b))
+                curvature, gap = max(curvature, 2 * nearest * (1 - nearest)), max(gap, abs(a - b))
+            if gap < _NEGLIGIBLE:
+                continue
+            for i in range(size):
+                change = (chances[i] - duals[first + i]) / (1 + variance * len(starts) * curvature)
+                duals[first + i] += change
+                step = np.float32(variance * change)
+                for start in starts:
+                    weights[shared[start + i] if len(shared) else start + i] -= step

@@ -44,7 +44,7 @@ def test_gis_and_lbfgs_reach_one_optimum(warm_up):
     weights, losses = gis(problem, 3000, 1e-14)
     assert (np.diff(losses) < 1e-10).all()
     np.testing.assert_allclose(lbfgs(problem, 500, 1e-14, warm_up)[0], weights, atol=1e-4)
-    np.testing.assert_allclose(problem.rough_weights(100), weights, atol=1e-4)
+    np.testing.assert_allclose(problem.rough_weights(100), weights, atol=2e-3)
 
 
 def test_the_optimum_is_that_of_scikit_learn():
