@@ -23,6 +23,7 @@ class RelationBaseline(Inducer):
     roles: int = 21
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         check_range("the number of roles", self.roles, 1, limits.ROLES)
 
     @whole

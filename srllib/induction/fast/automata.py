@@ -29,10 +29,6 @@ class Automata(NamedTuple):
     first_join: np.ndarray
 
 
-def anchor_names(k: int) -> list[str]:
-    return [*(f"P{role + 1}" for role in range(k)), "PRED", "END", "START"]
-
-
 @functools.cache
 def orderings(k: int) -> list[tuple[int, ...]]:
     """Every sequence of PRED and distinct primary roles."""
