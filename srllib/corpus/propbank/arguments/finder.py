@@ -6,8 +6,6 @@ from srllib.corpus.propbank.arguments.rule_table import PROPERTIES, RuleTable
 from srllib.corpus.propbank.sentences import ROOT, Sentence
 from srllib.corpus.propbank.voice import is_passive
 
-_EVERY_RULE = -1
-
 
 class Finder:
     """The arguments of one sentence's verbs, by its syntax alone."""
@@ -64,9 +62,9 @@ class Finder:
     def _about(self, owner: str, token: int) -> int:
         """The rules whose conditions on one of their three words are met by this token."""
         if (owner, token) not in self._allowed:
-            rules = _EVERY_RULE
+            rules = (1 << len(self.table.rules)) - 1
             for name in PROPERTIES:
-                if owner + name in self.table.names:
+                if owner + name in self.table.conditions:
                     rules &= self.table.allowing(owner + name, self._values(name, token))
             self._allowed[owner, token] = rules
         return self._allowed[owner, token]

@@ -39,15 +39,16 @@ class RuleTable:
 
     def __init__(self, rules: list[Rule]) -> None:
         self.rules = rules
-        self.names = {condition.name for rule in rules for condition in rule.conditions}
+        self.conditions: dict[str, list[tuple[int, Condition]]] = {}
+        for number, rule in enumerate(rules):
+            for condition in rule.conditions:
+                self.conditions.setdefault(condition.name, []).append((1 << number, condition))
         self.allowing = functools.lru_cache(100_000)(self._allowing)
 
     def _allowing(self, name: str, values: tuple[str, ...]) -> int:
         """The rules that have no objection to these values of a property."""
-        return sum(
-            all(c.holds(values) for c in rule.conditions if c.name == name) << number
-            for number, rule in enumerate(self.rules)
-        )
+        conditions = self.conditions.get(name, [])
+        return ~sum({bit for bit, condition in conditions if not condition.holds(values)})
 
 
 def read_rules(choice: StrPath) -> RuleTable:
