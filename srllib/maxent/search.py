@@ -1,6 +1,6 @@
 """Viterbi search for the most probable label sequences of a maximum-entropy Markov model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,18 +14,18 @@ class Path(NamedTuple):
     score: float
 
 
-def n_best(scores: Sequence[np.ndarray], bonus: np.ndarray, n: int = 1) -> list[Path]:
+def n_best(scores: Callable[[int], np.ndarray], bonus: np.ndarray, n: int = 1) -> list[Path]:
     """The `n` best sequences, best first.
 
-    `scores[position]` has an axis for each earlier label that is remembered, oldest first, and one
+    `scores(position)` has an axis for each earlier label that is remembered, oldest first, and one
     for the label there. `bonus` [positions, labels] is added after normalising; -inf forbids.
     """
-    size, order = bonus.shape[1], scores[-1].ndim - 1
+    size, order = bonus.shape[1], scores(len(bonus) - 1).ndim - 1
     # A state is the last labels, as the digits of a number. Each keeps its n best totals.
     best = np.zeros((1, 1))
     pointers = []
-    for position, table in enumerate(scores):
-        steps = _log_softmax(table.reshape(-1, size))
+    for position in range(len(bonus)):
+        steps = _log_softmax(scores(position).reshape(-1, size))
         totals = best[:, None, :] + (steps + bonus[position])[:, :, None]
         # Once the history is full, its oldest label is forgotten and those states merge.
         merged = size if position >= order else 1
@@ -50,8 +50,9 @@ def n_best(scores: Sequence[np.ndarray], bonus: np.ndarray, n: int = 1) -> list[
     return paths
 
 
-def _steps(scores: Sequence[np.ndarray], labels: list[int]) -> list[float]:
-    rows = [table[tuple(labels[i + 1 - table.ndim : i])] for i, table in enumerate(scores)]
+def _steps(scores: Callable[[int], np.ndarray], labels: list[int]) -> list[float]:
+    tables = enumerate(map(scores, range(len(labels))))
+    rows = [table[tuple(labels[i + 1 - table.ndim : i])].copy() for i, table in tables]
     return _log_softmax(np.array(rows))[np.arange(len(labels)), labels].tolist()
 
 

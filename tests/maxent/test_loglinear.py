@@ -79,7 +79,7 @@ def test_search_equals_enumeration(order, length, n):
 
     allowed = [own for own in itertools.product(range(3), repeat=length) if own[0] != 1]
     wanted = sorted(allowed, key=total, reverse=True)[:n]
-    paths = n_best([row + history[min(i, order)] for i, row in enumerate(scores)], bonus, n)
+    paths = n_best(lambda i: scores[i] + history[min(i, order)], bonus, n)
     assert [tuple(path.labels) for path in paths] == wanted
     assert [path.score for path in paths] == pytest.approx(list(map(total, wanted)))
     assert sum(paths[0].steps) + bonus[range(length), wanted[0]].sum() == pytest.approx(

@@ -6,6 +6,8 @@ Each word grows into a phrase by taking in its dependents, a layer at a time, fr
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from srllib.core import limits
+
 _PHRASES = {"V": "VP", "M": "VP", "J": "ADJP", "R": "ADVP", "I": "PP", "T": "PP", "U": "INTJ"}
 _WH_PHRASES = {"WDT": "WHNP", "WP": "WHNP", "WRB": "WHADVP"}
 _SUBJECTS = {"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"}
@@ -43,6 +45,8 @@ def bracketed(
     words: Sequence[str], tags: Sequence[str], heads: Sequence[int], relations: Sequence[str]
 ) -> str:
     """The tree of one sentence. `heads` has each word's governor; a root's is itself."""
+    if len(words) > limits.SENTENCE_TOKENS:
+        return ""
     rows = enumerate(zip(words, tags, relations, strict=True))
     nodes = [_Word(i, tag, relation, f"({tag} {_leaf(word)})") for i, (word, tag, relation) in rows]
     heads = _projective(list(heads))

@@ -86,22 +86,27 @@ class SequenceClassifier:
         features = np.column_stack(static_features)
         history_scores = functools.lru_cache(64)(self._history_scores)
         first = np.cumsum([0, *(len(items.atoms) for items in sequences)])
+
+        def paths_of(frame: str, known_labels: list[str | None], start: int) -> list[Path]:
+            choices, end = self.choices[frame], start + len(known_labels)
+            static = self.weights.scores(features[start:end], self._label_ids[frame])
+
+            @functools.lru_cache(8)
+            def scores(position: int) -> np.ndarray:
+                earlier, table = min(position, max(self._depths)), static[position].astype(float)
+                for template, context in contexts.items():
+                    values = tuple(context[start + position])
+                    table = table + history_scores(frame, template, earlier, values)
+                return np.broadcast_to(table, [len(choices)] * (earlier + 1))
+
+            extra = [(bonus or {}).get(label, 0.0) for label in choices]
+            allowed = [[known in (None, label) for label in choices] for known in known_labels]
+            return n_best(scores, np.where(allowed, extra, -np.inf), n)
+
         results = [[Path([], [], 0.0)] for _ in sequences]
         # Frame by frame, so that the scores of its histories are used while they are cached.
         for i in sorted(np.flatnonzero(np.diff(first)), key=lambda i: sequences[i].frame):
-            frame, _, known_labels = sequences[i]
-            choices = self.choices[frame]
-            static = self.weights.scores(features[first[i] : first[i + 1]], self._label_ids[frame])
-            tables = []
-            for position, table in enumerate(static.astype(float)):
-                earlier = min(position, max(self._depths))
-                for number, context in contexts.items():
-                    values = tuple(context[first[i] + position])
-                    table = table + history_scores(frame, number, earlier, values)
-                tables.append(np.broadcast_to(table, [len(choices)] * (earlier + 1)))
-            extra = [(bonus or {}).get(label, 0.0) for label in choices]
-            allowed = [[known in (None, label) for label in choices] for known in known_labels]
-            results[i] = n_best(tables, np.where(allowed, extra, -np.inf), n)
+            results[i] = paths_of(sequences[i].frame, sequences[i].labels, first[i])
         return results
 
     def contributions(self, items: Items, position: int) -> pd.DataFrame:
