@@ -85,7 +85,7 @@ def test_stand_off_roles_find_their_treebank(write, tmp_path):
     write(TREEBANK.replace("mar", "sur"), "data/ud/es-ud-dev.conllu")
     write(TREEBANK, "data/ud/es-ud-test.conllu")
     write(STANDOFF, "data/up/es-up-test.conllup")
-    corpus = read_corpus(tmp_path / "data")
+    corpus = read_corpus(tmp_path / "data", arguments="given")
     assert found(corpus) == [(2, 4, "venir", "mar", "A3")]
     write_back(corpus, ["source"], tmp_path / "out")
     assert (tmp_path / "out").read_text() == STANDOFF.replace("A3", "source")

@@ -61,7 +61,8 @@ class ConllU(DependencyLayout):
 class UniversalPropositions(ConllU):
     """Eight CoNLL-U columns, a predicate flag, a roleset and arguments."""
 
-    width, misc = 10, None
+    width = 10
+    misc: int | None = None
 
     def fits(self, row: list[str]) -> bool:
         return super().fits(row) and row[8] in ("Y", *EMPTY)
