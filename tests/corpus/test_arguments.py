@@ -246,8 +246,8 @@ def test_reparsing_carries_the_gold_roles_over_to_other_tokens(read):
     # The treebank's tree is flat, and spaCy parts its first token.
     text = conllu("Tom's/X/3/dep dog/X/3/dep ate/VERB/0/root bread/X/3/dep")
     corpus = read(labelled(text, "_ ARG0 V ARG1"), reparse=True)
-    table = corpus.to_pandas()[["argument", "word", "gold"]]
-    assert table.to_numpy().tolist() == [[3, "dog", "ARG0"], [5, "bread", "ARG1"]]
+    table = corpus.to_pandas()[["argument", "deprel", "gold"]]
+    assert table.to_numpy().tolist() == [[3, "nsubj", "ARG0"], [5, "obj", "ARG1"]]
 
 
 def test_a_pipeline_needs_a_parser(read, tmp_path):

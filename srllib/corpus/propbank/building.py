@@ -79,11 +79,9 @@ class Job:
             self._reparse(parts, given)
         if flat := [part.name for part in parts if not part.has_syntax()]:
             self.notes.append(
-                f"There is no syntax in {listed(flat)}, and roles are induced from it."
+                f"There is no syntax in {listed(flat)}, so the roles there mean little."
             )
-        text_scheme = schemes.scheme_of(
-            s for part in parts if part.layout == _TEXT for s in part.sentences.values()
-        )
+        text_scheme = self._text_scheme(parts)
         is_labelled = any(part.marks_arguments() for part in parts)
         found: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
         unused, converted = [], []
@@ -127,13 +125,19 @@ class Job:
         self.notes += [*skipped.report(), *(f"{n:,} {remark}" for remark, n in remarks.items())]
 
     def _parse(self, passages: list[Passage]) -> list[_Part]:
-        by_file = defaultdict(list)
+        by_file: dict[str, list[Sentence]] = defaultdict(list)
         parsed = (
             parsing.parse(passages, self.pipeline, self.jobs, self.scheduler) if passages else []
         )
         for passage, sentences in zip(passages, parsed, strict=True):
             by_file[passage.file] += sentences
         return [_Part(name, _TEXT, dict(enumerate(each, 1))) for name, each in by_file.items()]
+
+    def _text_scheme(self, parts: list[_Part]) -> str:
+        """One scheme for all parsed text. A few English sentences may also pass for UD 1."""
+        parsed = [s for part in parts if part.layout == _TEXT for s in part.sentences.values()]
+        is_english = parsed and pipeline_title(self.pipeline).startswith("en_")
+        return schemes.scheme_of(parsed, schemes.CLEAR if is_english else schemes.UD)
 
     def _reparse(self, parts: list[_Part], given: list[list[list[Frame]]]) -> None:
         """Put the pipeline's trees in place of the treebanks', and the gold frames on its words."""

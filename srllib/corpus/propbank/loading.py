@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -20,7 +20,7 @@ from srllib.corpus.propbank.layouts.detection import FORMATS
 from srllib.corpus.text.spacy_parser import DEFAULT_PIPELINE
 from srllib.corpus.text.texts import Texts
 
-Source = StrPath | pd.DataFrame
+Source: TypeAlias = StrPath | pd.DataFrame
 
 
 def read_corpus(
@@ -90,8 +90,8 @@ def read_corpus(
 
     tables = [read_rules(choice).rules for choice in ([job.rules] if job.rules else SHIPPED)]
     parser = parsing.pipeline_key(job.pipeline) if texts or reparse else None
-    key = [digest, [file[1:] for file in treebanks], format, encoding, prefixes, skip_bad]
-    key += [job.arguments, job.rules, tables, reparse, parser, text_digest]
+    content = [digest, text_digest, [file[1:] for file in treebanks], tables, parser]
+    key = [content, format, encoding, prefixes, skip_bad, job.arguments, job.rules, reparse]
     parts = cached("corpora", key, build)
     for note in [*notes, *parts.pop("notes")]:
         log.warning(note)

@@ -84,7 +84,8 @@ class Assembly:
 
     def found_frames(self, sentence: Sentence, rules: RuleTable, gold: list[Frame]) -> list[Frame]:
         """Every verb with what the rules find. `gold` only labels that, and shows the misses."""
-        finder, unmatched = Finder(sentence, rules), {}
+        finder = Finder(sentence, rules)
+        unmatched: dict[int, tuple[str, dict[int, str]]] = {}
         for verb, lemma, roles in gold:
             unmatched.setdefault(verb, (lemma, {}))[1].update(roles)
         frames = []

@@ -32,7 +32,8 @@ def parse(
     passages: Sequence[Passage], pipeline: str, jobs: int | None, scheduler: str | None
 ) -> list[list[Sentence]]:
     """The sentences of each passage, with the pipeline's own relations."""
-    items = [json.dumps([each.text, 0, each.is_sentence, each.tokens]) for each in passages]
+    fields = ("text", "is_sentence", "tokens")
+    items = [json.dumps({name: getattr(each, name) for name in fields}) for each in passages]
     size = sum(len(passage.text) for passage in passages)
     results = cached_each(
         "trees",
@@ -44,10 +45,7 @@ def parse(
         jobs=jobs if size > CHARACTERS_WORTH_A_PROCESS else 1,
         scheduler=scheduler,
     )
-    return [
-        [Sentence(*columns, spaces=spaces) for *columns, spaces in json.loads(result)]
-        for result in results
-    ]
+    return [[Sentence(**columns) for columns in json.loads(result)] for result in results]
 
 
 def _parse_passages(items: list[str], pipeline: str) -> list[bytes]:
@@ -55,7 +53,7 @@ def _parse_passages(items: list[str], pipeline: str) -> list[bytes]:
     if not any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
         advice = "Name one that has, such as en_core_web_sm, with --pipeline."
         raise SrllibError("the pipeline has no dependency parser", value=pipeline, advice=advice)
-    passages = [Passage(*json.loads(item), document=n) for n, item in enumerate(items)]
+    passages = [Passage(**json.loads(item), document=n) for n, item in enumerate(items)]
     sentences = split_sentences(passages, pipeline)
     trees: list[list[Any]] = [[] for _ in items]
     with (
@@ -82,14 +80,14 @@ def _tokenised(sentence: Passage, nlp: Any) -> tuple[Any, Sequence[tuple[int, in
     return doc, spans
 
 
-def _columns(text: str, spans: Sequence[tuple[int, int]], doc: Any) -> list[list[Any]]:
-    return [
-        [text[start:end] for start, end in spans],
-        [token.lemma_ or "_" for token in doc],
-        [token.tag_ or token.pos_ or "_" for token in doc],
-        [token.pos_ or "_" for token in doc],
-        [str(token.morph) or "_" for token in doc],
-        [ROOT if token.head.i == token.i else token.head.i for token in doc],
-        [token.dep_ or "dep" for token in doc],
-        [*(before[1] < after[0] for before, after in pairwise(spans)), True],
-    ]
+def _columns(text: str, spans: Sequence[tuple[int, int]], doc: Any) -> dict[str, list[Any]]:
+    return {
+        "words": [text[start:end] for start, end in spans],
+        "lemmas": [token.lemma_ or "_" for token in doc],
+        "tags": [token.tag_ or token.pos_ or "_" for token in doc],
+        "universal_tags": [token.pos_ or "_" for token in doc],
+        "features": [str(token.morph) or "_" for token in doc],
+        "heads": [ROOT if token.head.i == token.i else token.head.i for token in doc],
+        "relations": [token.dep_ or "dep" for token in doc],
+        "spaces": [*(before[1] < after[0] for before, after in pairwise(spans)), True],
+    }

@@ -49,14 +49,14 @@ _RELATIONS = {
 }
 
 
-def scheme_of(sentences: Iterable[Sentence]) -> str:
-    """The scheme that knows the most of these sentences' relations; UD where that is a tie."""
+def scheme_of(sentences: Iterable[Sentence], likely: str = UD) -> str:
+    """The scheme that knows the most of these sentences' relations; in a tie, the `likely` one."""
     counts = Counter(relation for sentence in sentences for relation in sentence.relations)
     known = {
         scheme: sum(n for name, n in counts.items() if re.split("[:-]", name)[0] in relations)
         for scheme, relations in _RELATIONS.items()
     }
-    best = max(known, key=known.__getitem__)
+    best = max([likely, *known], key=known.__getitem__)
     return best if known[best] >= LEAST_COVERAGE * counts.total() else UNKNOWN
 
 
