@@ -122,10 +122,11 @@ def test_edits_and_dropped_rows_count(corpus):
     assert not again.has_gold
 
 
-def test_a_table_typed_by_hand_needs_only_sides():
+def test_a_table_typed_by_hand_needs_only_sides(caplog):
     rows = [(1, "eat", "obj", "right"), (1, "eat", "nsubj", "left"), (2, "run", "nsubj", "left")]
     table = pd.DataFrame(rows, columns=["sentence", "lemma", "deprel", "side"])
     corpus = Corpus.from_pandas(table)
+    assert not caplog.text
     assert list(corpus.arguments["deprel"]) == ["nsubj", "obj", "nsubj"]
     assert list(OrderingModel().fit(corpus).predict(corpus)["role"]) == ["P1", "P2", "P1"]
 

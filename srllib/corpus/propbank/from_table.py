@@ -64,7 +64,9 @@ def corpus_fields(
 ) -> tuple[dict[str, Any], dict[str, pd.Series]]:
     """The fields of the table's corpus, and the columns that are the user's own."""
     remembered = getattr(getattr(table, "attrs", {}).get("corpus"), "corpus", None)
-    table = _checked(table)
+    columns, table = getattr(table, "columns", []), _checked(table)
+    # With no token IDs, the table was typed by hand, and had no trees to lose.
+    had_trees = remembered or "argument" in columns
     fields = None
     cause = "comes without its trees"
     if trees := source or remembered:
@@ -74,8 +76,7 @@ def corpus_fields(
             if source:
                 raise
             cause = f"does not fit its trees ({error.problem})"
-    if fields is None:
-        table, fields = _without_trees(table)
+    if fields is None and had_trees:
         unaffected = "The baseline and the ordering model need none."
         if "bare_verbs" not in table:
             unaffected = "The ordering model will count no verb that lacks arguments."
@@ -83,6 +84,8 @@ def corpus_fields(
             f"The table {cause}, so split-merge and the shared model will see no preposition, "
             f"case or control. {unaffected} If it came from a corpus, give that as source."
         )
+    if fields is None:
+        table, fields = _without_trees(table)
     # to_csv writes the index as a column with no name.
     names = [name for name in table if name not in BUILT_IN and name != "Unnamed: 0"]
     return fields, {name: table[name] for name in names}
