@@ -15,11 +15,11 @@ from srllib.core.archive import Parts
 from srllib.core.errors import SrllibError, check_choice, check_range
 from srllib.core.model import whole
 from srllib.corpus.propbank.corpus import Corpus
+from srllib.induction import corrections
 from srllib.induction.baseline import most_frequent
 from srllib.induction.fast import estimation
 from srllib.induction.fast.batches import Observations, Weights
 from srllib.induction.fast.estimation import Answers, Counts, Learned, Prior, Setup, normalised
-from srllib.induction.features import chosen_features as chosen_features
 from srllib.induction.features import codes, column, vocabulary
 from srllib.induction.inducer import Inducer, warn_if_mostly_new
 from srllib.induction.shared.vectors import NO_VECTORS, WordVectors
@@ -39,7 +39,7 @@ class Frame(NamedTuple):
     left: int
     values: np.ndarray  # [arguments, feature types]
     start: np.ndarray  # [arguments, roles]: the starting weights
-    tie_breaks: np.ndarray  # [arguments, roles]: all but 1
+    weights: np.ndarray  # [arguments, roles]: all but 1, unless the user has pinned roles
 
 
 @dataclass(eq=False, kw_only=True)
@@ -64,9 +64,12 @@ class EmInducer(Inducer):
     start: str = "baseline"
     seed: int = 0
     vectors: str | None = None
+    pins: corrections.Table = ()
     jobs: int | None = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
+        self.pins = corrections.pin_rows(self.pins)
         check_range("the number of primary roles", self.primary_roles, 0, limits.PRIMARY_ROLES)
         check_range("the number of roles", self.roles, self.primary_roles + 1, limits.ROLES)
         check_range("the number of iterations", self.iterations, 0)
@@ -92,6 +95,11 @@ class EmInducer(Inducer):
 
     def _clusters(self, start: pd.Series) -> list[str]:
         return most_frequent(start, self.roles - 1)
+
+    def _admit_roles(self, pinned: list[str]) -> None:
+        """Make the pinned roles the model's own, or refuse them."""
+        for role in pinned:
+            check_choice("role in the pins", role, self.role_names)
 
     def _affinity(self, start: str) -> np.ndarray:
         """The weight of each role for an argument that starts in this cluster."""
@@ -130,7 +138,8 @@ class EmInducer(Inducer):
     def predict_proba(self, corpus: Corpus) -> pd.DataFrame:
         """Each argument's posterior over the roles."""
         self._check_ready_for(corpus)
-        return pd.DataFrame(self._infer(self._observe(corpus)).posteriors, columns=self.role_names)
+        posteriors, names, _ = self._corrected(corpus, self._infer(self._observe(corpus)))
+        return pd.DataFrame(posteriors, columns=names)
 
     def log_likelihood(self, corpus: Corpus) -> pd.Series:
         """For each predicate, the log probability of its arguments given its verb and voice."""
@@ -158,9 +167,25 @@ class EmInducer(Inducer):
         if self.start == "baseline" and not self._has_learned():
             best = observed.start.table.argmax(axis=1)[observed.start.row]
             return pd.Categorical.from_codes(best, self.role_names), np.ones(len(best))
-        posteriors, best, _ = self._infer(observed)
-        probabilities = np.minimum(posteriors[np.arange(len(best)), best], 1)
+        answers = self._infer(observed)
+        pinned = corrections.pinned_roles(corpus, self.pinned_, self.role_names)
+        best, rows = np.where(pinned < 0, answers.best, pinned), np.arange(len(corpus))
+        posteriors, _, column_of = self._corrected(corpus, answers)
+        probabilities = np.minimum(posteriors[rows, column_of[rows, best]], 1)
         return pd.Categorical.from_codes(best, self.role_names), probabilities
+
+    def _corrected(
+        self, corpus: Corpus, answers: Answers
+    ) -> tuple[np.ndarray, list[str], np.ndarray]:
+        """The posteriors under the roles' new names, those names, and each role's column."""
+        posteriors, rename = answers.posteriors, corrections.rename_rows(self.rename)
+        # The model can't give a primary role twice in a frame, but the user can.
+        pinned = corrections.pinned_roles(corpus, self.pinned_, self.role_names)
+        posteriors[pinned >= 0] = np.eye(self.roles)[pinned[pinned >= 0]]
+        if not rename:
+            return posteriors, self.role_names, np.broadcast_to(range(self.roles), posteriors.shape)
+        names, places = corrections.new_names(self.role_names, corpus.arguments["lemma"], rename)
+        return corrections.merged(posteriors, places), names, places
 
     def _infer(self, observed: Observations) -> Answers:
         learned = Learned(self.counts_, self.cells_, self.prior_) if self._has_learned() else None
@@ -185,6 +210,12 @@ class EmInducer(Inducer):
         self.verbs_ = vocabulary(corpus.predicates["lemma"])
         self.vocabulary_ = {name: vocabulary(features[name]) for name in features}
         self.clusters_ = self._clusters(start)
+        self.pinned_ = pd.DataFrame()
+        if pins := corrections.pin_rows(self.pins):
+            rename = corrections.rename_rows(self.rename)
+            self.pinned_ = corrections.placed_pins(corpus, start, pins)
+            self.pinned_["role"] = corrections.model_roles(self.pinned_, rename, self.role_names)
+            self._admit_roles(self.pinned_["role"].unique().tolist())
         observed = self._numbered(corpus, features, start)
         if self.vectors_.words and observed.vector.max() < 0:
             advice = "Give vectors of the corpus's language with --vectors."
@@ -219,7 +250,10 @@ class EmInducer(Inducer):
         if self.vectors_.words:
             vector = self.vectors_.rows(corpus.arguments["word"])
         affinities = Weights(*self._affinities(corpus, start))
-        row, table = self._lasting_weights(corpus, affinities)
+        affinities, (row, table) = (
+            corrections.pinned_weights(corpus, start, self.pinned_, self.role_names, weights)
+            for weights in (affinities, self._lasting_weights(corpus, affinities))
+        )
         return Observations(
             verb=codes(corpus.predicates["lemma"], self.verbs_, len(self.verbs_)),
             voice=corpus.predicates["passive"].to_numpy(),
@@ -282,6 +316,7 @@ class EmInducer(Inducer):
             "vocabulary": self.vocabulary_,
             "clusters": self.clusters_,
             "known_relations": self.known_relations_,
+            "pinned": self.pinned_.to_dict("list"),
             "cells": self.cells_,
             "history": self.history_.to_numpy(),
             **{f"counts/{name}": table for name, table in self.counts_._asdict().items()},
@@ -292,6 +327,7 @@ class EmInducer(Inducer):
     def _restore(self, parts: Parts) -> None:
         self.verbs_, self.vocabulary_ = parts["verbs"], parts["vocabulary"]
         self.clusters_, self.cells_ = parts["clusters"], parts["cells"]
+        self.pinned_ = pd.DataFrame(parts.get("pinned"))
         self._keep_history(parts["history"])
         self.counts_ = Counts._make(parts[f"counts/{name}"] for name in Counts._fields)
         self.prior_ = Prior._make(parts[f"prior/{name}"] for name in Prior._fields)

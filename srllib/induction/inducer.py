@@ -1,7 +1,8 @@
 """What every role inducer has in common."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -10,6 +11,7 @@ import pandas as pd
 from srllib.core.errors import log
 from srllib.core.model import Model
 from srllib.corpus.propbank.corpus import Corpus
+from srllib.induction.corrections import Table, rename_rows, renamed
 from srllib.induction.features import codes, vocabulary
 from srllib.induction.lexicon import Lexicon
 
@@ -18,6 +20,13 @@ ARGUMENT_COLUMNS = ["file", "sentence", "predicate", "argument", "lemma", "word"
 
 @dataclass(eq=False)
 class Inducer(Model):
+    """`rename` gives roles new names in the answers, and merges those that get the same one."""
+
+    rename: Table | Mapping[str, str] = field(default=(), kw_only=True)
+
+    def __post_init__(self) -> None:
+        self.rename = rename_rows(self.rename)
+
     @abstractmethod
     def fit(self, corpus: Corpus) -> Self:
         """Learn from the corpus's syntax. Its gold roles are never read."""
@@ -30,6 +39,7 @@ class Inducer(Model):
         """A row for each argument, with its induced `role` and that role's `probability`."""
         self._check_ready_for(corpus)
         roles, probabilities = self._label(corpus)
+        roles = renamed(roles, corpus.arguments["lemma"], rename_rows(self.rename))
         return corpus.arguments[ARGUMENT_COLUMNS].assign(role=roles, probability=probabilities)
 
     def lexicon(self, corpus: Corpus) -> Lexicon:

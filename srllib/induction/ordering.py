@@ -126,7 +126,7 @@ def indicators(arguments: range) -> list[tuple[int, int]]:
 def emission(theta: Theta, frame: Frame) -> np.ndarray:
     """P(f_i | r) = Π_t P(f_i,t | r), for each argument i and role r."""
     by_type = [table[:, frame.values[:, t]].T for t, table in enumerate(theta.features)]
-    return np.prod(by_type, axis=0) * frame.tie_breaks
+    return np.prod(by_type, axis=0) * frame.weights
 
 
 def joint(theta: Theta, voice: int, emitted: np.ndarray, analysis: Analysis, k: int) -> float:

@@ -69,7 +69,8 @@ def _read_context(corpus: Corpus) -> pd.DataFrame:
     )
 
     is_preposition = tokens["tag"].isin(_PREPOSITION_TAGS) & (tokens["universal_tag"] == "_")
-    heads_phrase = (is_preposition.to_numpy() | (_first_child(tokens, _UNDER_PREPOSITION) >= 0))[token]
+    is_preposition |= _first_child(tokens, _UNDER_PREPOSITION) >= 0
+    heads_phrase = is_preposition.to_numpy()[token]
     marker = np.where(heads_phrase, token, _first_child(tokens, _MARKER_RELATIONS)[token])
     complement = _first_child(tokens, _COMPLEMENT_RELATIONS)[token]
     content = tokens.take(np.where(heads_phrase & (complement >= 0), complement, token))

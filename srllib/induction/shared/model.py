@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -10,14 +11,16 @@ import pandas as pd
 from scipy.cluster.vq import kmeans2
 
 from srllib.core.archive import Parts
-from srllib.core.errors import log
+from srllib.core.errors import SrllibError, log
 from srllib.corpus.propbank.corpus import Corpus
 from srllib.induction.baseline import most_frequent
-from srllib.induction.em import EmInducer, chosen_features
+from srllib.induction.em import EmInducer
 from srllib.induction.fast.estimation import Counts, Prior, normalised
+from srllib.induction.features import chosen_features
 from srllib.induction.shared.context import NONE, argument_context
 from srllib.induction.shared.rule_table import (
     FOLDER,
+    SHIPPED,
     Rule,
     allowed_roles,
     report_idle_rules,
@@ -87,6 +90,11 @@ class SharedModel(EmInducer):
         context = argument_context(corpus)
         self.rules_ = rules_for(corpus, self.rules)
         report_idle_rules(context, self.rules_)
+        if not self.rules_ and self.rules == "auto":
+            log.warning(
+                f"No table of rules knows the relations of {corpus.name}, so its roles are named "
+                "after them. --rules takes a table of your own."
+            )
         lemmas = context.loc[~_is_name_or_number(context), "lemma"]
         vectors = NO_VECTORS
         if corpus.has_words and ("class" in self.features or self.vectors):
@@ -121,7 +129,31 @@ class SharedModel(EmInducer):
     def _clusters(self, start: pd.Series) -> list[str]:
         first = most_frequent(start.astype("category").map(lambda s: s.split()[0]), self.roles)
         alternatives = sorted({role for roles in start.unique() for role in roles.split()})
-        return list(dict.fromkeys(first + alternatives))[: self.roles - 1]
+        ranked = list(dict.fromkeys(first + alternatives))
+        kept = self._roles_that_fit(ranked, pinned=[])
+        if lost := [role for role in ranked if role in self._users_roles() and role not in kept]:
+            log.warning(f"There is no room for the role(s) {', '.join(lost)}: raise --roles.")
+        return kept
+
+    def _admit_roles(self, pinned: list[str]) -> None:
+        """A pin may bring a role of its own, which takes the place of the rarest if need be."""
+        new = [role for role in pinned if role not in self.role_names]
+        for role in new:
+            for nearest in get_close_matches(role, self.clusters_, 1, cutoff=0.8):
+                log.warning(f"The pins bring a new role, “{role}”. Did you mean “{nearest}”?")
+        self.clusters_ = self._roles_that_fit(self.clusters_ + new, pinned)
+        if lost := [role for role in pinned if role not in self.role_names]:
+            problem = "there is no room for these pinned roles"
+            raise SrllibError(problem, value=lost, advice="Raise --roles.")
+
+    def _roles_that_fit(self, ranked: list[str], pinned: list[str]) -> list[str]:
+        """The first of the `ranked` roles, though the user's own come before commoner ones."""
+        wanted = {*ranked[: self.primary_roles], *pinned, *self._users_roles()}
+        kept = sorted(ranked, key=lambda role: role not in wanted)[: self.roles - 1]
+        return [role for role in ranked if role in kept]
+
+    def _users_roles(self) -> set[str]:
+        return {role for rule in self.rules_ if rule.line for role in rule.roles}
 
     def _affinity(self, start: str) -> np.ndarray:
         first, *others = map(super()._affinity, start.split())
@@ -164,6 +196,10 @@ class SharedModel(EmInducer):
         super()._restore(parts)
         self.rules_, self.classes_ = [Rule(*rule) for rule in parts["rules"]], parts["classes"]
         self.subjects_ = SubjectEvidence(*parts["subjects"]) if parts.get("subjects") else None
+        if not self.known_relations_ and self.rules in SHIPPED:  # format 1 kept only their rules
+            patterns = (p for rule in self.rules_ for p in rule.conditions.get("relation", []))
+            named = {pattern.replace("?", "n").replace("*", "") for pattern in patterns}
+            self.known_relations_ = sorted(named.union(self.clusters_))
 
 
 def _word_classes(lemmas: pd.Series, vectors: WordVectors) -> dict[str, str]:

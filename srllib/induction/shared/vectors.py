@@ -9,9 +9,9 @@ import pandas as pd
 
 from srllib.core.cache import cached, content_checksum
 from srllib.core.errors import SrllibError
-from srllib.core.files import open_bytes, read_lines
+from srllib.core.files import open_bytes, read_lines, rereadable
 from srllib.corpus.sources import nltk_package
-from srllib.induction.baseline import codes
+from srllib.induction.features import codes
 
 DIMENSIONS = 32
 MOST_DIMENSIONS = 100
@@ -47,7 +47,8 @@ NO_VECTORS = WordVectors([], np.zeros((0, 0), np.float16))
 
 
 def vector_file(path: str | None) -> Path:
-    file = Path(path) if path else nltk_package("models/word2vec_sample") / "pruned.word2vec.txt"
+    sample = "models/word2vec_sample"
+    file = rereadable(path) if path else nltk_package(sample) / "pruned.word2vec.txt"
     if not file.is_file():
         raise SrllibError("no such file", file=file, advice=_ADVICE)
     return file

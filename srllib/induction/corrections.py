@@ -1,0 +1,200 @@
+"""A linguist's corrections: new names for roles, and roles that she pins on some arguments.
+
+Both are settings of a model, held as lists of plain rows so that they are saved with it.
+"""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from srllib.core.errors import SrllibError, check_choice, log
+from srllib.core.files import StrPath
+from srllib.core.tables import read_table
+from srllib.corpus.propbank.corpus import Corpus
+from srllib.corpus.propbank.finding import NameIndex
+from srllib.induction.fast.batches import Weights
+from srllib.induction.matching import KEY, PLACE
+from srllib.induction.shared.context import NONE, argument_context
+
+Row = dict[str, Any]
+Table = StrPath | pd.DataFrame | Sequence[Row]
+
+ROLE_NAME = r"\w[\w:.-]*"
+# For the verb's other arguments of the same form, a pinned role starts from this weight beside
+# their likeliest role, and each pin multiplies its odds.
+PINNED_ROLE_WEIGHT = 0.3
+ODDS_PER_PIN = 10.0
+LEAST_WEIGHT = 1e-30
+
+
+def rename_rows(rename: Table | Mapping[str, str]) -> list[Row]:
+    """Rows of `role`, new `name` and `verb`, which is empty where the name is for every verb."""
+    if isinstance(rename, Mapping):
+        rename = [{"role": role, "name": name} for role, name in rename.items()]
+    rows = _read_rows(rename, ["verb", "role"], "name", optional=["verb"])
+    return [row | {"verb": row["verb"].lower()} for row in rows]
+
+
+def pin_rows(pins: Table) -> list[Row]:
+    """Rows of a table of roles: an argument's key, perhaps its verb and word, and its `role`."""
+    return _read_rows(pins, [*KEY, "lemma", "word"], "role", optional=["file", "lemma", "word"])
+
+
+def new_names(
+    roles: list[str], verbs: pd.Series, rename: list[Row]
+) -> tuple[list[str], np.ndarray]:
+    """The names after renaming, and [arguments, roles]: the place of each role's among them."""
+    verb_of, distinct = pd.factorize(verbs)
+    table = pd.DataFrame([roles] * (len(distinct) + 1), ["", *distinct], roles, dtype=object)
+    for row in sorted(rename, key=lambda row: row["verb"]):  # so that a verb's own names win
+        check_choice("role to rename", row["role"], roles)
+        is_meant = table.index == row["verb"] if row["verb"] else slice(None)
+        table.loc[is_meant, row["role"]] = row["name"]
+    places, names = pd.factorize(table.to_numpy().ravel())
+    return names.tolist(), places.reshape(table.shape)[verb_of + 1]
+
+
+def renamed(roles: pd.Categorical, verbs: pd.Series, rename: list[Row]) -> pd.Categorical:
+    if not rename:
+        return roles
+    for verb in sorted({row["verb"] for row in rename} - {"", *verbs.unique()}):
+        log.warning(f"This corpus has no verb “{verb}”, so the names for its roles are not used.")
+    names, places = new_names(roles.categories.tolist(), verbs, rename)
+    return pd.Categorical.from_codes(places[np.arange(len(roles)), roles.codes], pd.Index(names))
+
+
+def merged(posteriors: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """[arguments, new names]: the posteriors of roles that have the same name add up."""
+    sums = np.zeros((len(posteriors), places.max() + 1))
+    np.add.at(sums, (np.arange(len(sums))[:, None], places), posteriors)
+    return sums
+
+
+def placed_pins(corpus: Corpus, start: pd.Series, pins: list[Row]) -> pd.DataFrame:
+    """The pinned arguments of the corpus that a model learns from. Every pin must find its own."""
+    table = pd.DataFrame(pins).astype(dict.fromkeys(PLACE, int))
+    files = corpus.arguments["file"].astype(str).unique().tolist()
+    index = NameIndex(files)
+    table["file"] = [_file_named(name, files, index) for name in table["file"]]
+    arguments = _identities(corpus).assign(form=_forms(corpus, start)).drop_duplicates(KEY)
+    placed = table.merge(arguments, "left", on=KEY, suffixes=(" given", ""))
+    # Spreadsheets spoil words such as 007, so a pin is out of place only if its verb differs too.
+    verb, word = (placed[f"{name} given"].str.lower() for name in ("lemma", "word"))
+    is_stray = placed["form"].isna() | ((verb != "") & (verb != placed["lemma"]))
+    is_stray |= word.str.isalpha() & (word != placed["word"].str.lower())
+    if is_stray.any():
+        problem = f"{is_stray.sum():,} pin(s) name no argument of this corpus; the first"
+        advice = "Copy the rows from the table of roles of this corpus, read with the same options."
+        first = {name: value for name, value in pins[is_stray.argmax()].items() if value}
+        raise SrllibError(problem, value=first, advice=advice)
+    return placed[[*arguments.columns, "role"]]
+
+
+def model_roles(pinned: pd.DataFrame, rename: list[Row], roles: list[str]) -> pd.Series:
+    """The model's own name for each pinned role, which a pin may give by its new name."""
+    rename = [row for row in rename if row["role"] in roles]
+    names, places = new_names(roles, pinned["lemma"], rename)
+    is_named = np.array(names)[places] == pinned["role"].to_numpy(str)[:, None]
+    return pinned["role"].mask(is_named.any(axis=1), np.array(roles)[is_named.argmax(axis=1)])
+
+
+def pinned_roles(corpus: Corpus, pinned: pd.DataFrame, roles: list[str]) -> np.ndarray:
+    """The number of each argument's pinned role, or -1. Another corpus has none of the pins."""
+    if pinned.empty:
+        return np.full(len(corpus), -1)
+    arguments = _identities(corpus)
+    # A corpus of one file may have been renamed, or piped.
+    on = [name for name in arguments if name != "file" or arguments["file"].nunique() > 1]
+    found = arguments.merge(pinned.drop_duplicates(on), "left", on=on)
+    return pd.Index(roles).get_indexer(pd.Index(found["role"]))
+
+
+def pinned_weights(
+    corpus: Corpus,
+    start: pd.Series,
+    pinned: pd.DataFrame,
+    roles: list[str],
+    weights: Weights,
+) -> Weights:
+    """Each argument's `weights` over the roles, drawn toward those that are pinned."""
+    if pinned.empty:
+        return weights
+    counts = pd.crosstab(pinned["form"], pinned["role"]).reindex(columns=roles, fill_value=0)
+    form = counts.index.get_indexer(pd.Index(_forms(corpus, start)))
+    row, table, alike = weights.row.copy(), weights.table, form >= 0
+    pins, before = counts.to_numpy()[form[alike]], table[row[alike]]
+    before = before / before.max(axis=1, keepdims=True)
+    after = np.where(pins > 0, before.clip(PINNED_ROLE_WEIGHT), before)
+    after = after * ODDS_PER_PIN ** (pins - pins.max(axis=1, keepdims=True)).clip(-12)
+    role = pinned_roles(corpus, pinned, roles)[alike]
+    after[role >= 0] = np.eye(len(roles))[role[role >= 0]]
+    row[alike] = len(table) + np.arange(len(after))
+    return Weights(row, np.vstack([table, after.clip(LEAST_WEIGHT)]))
+
+
+def _identities(corpus: Corpus) -> pd.DataFrame:
+    names = dict.fromkeys(["file", "lemma", "word"], str)
+    return corpus.arguments[[*KEY, "lemma", "word"]].astype(names)
+
+
+def _forms(corpus: Corpus, start: pd.Series) -> pd.Series:
+    """What arguments must have in common for a pin on one to bear on the others."""
+    context = argument_context(corpus)
+    core = context["function"] + " " + context["voice"] + " " + context["complement"]
+    other = context["marker"].where(context["marker"] != NONE, context["lemma"])
+    form = core.where(context["function"] != NONE, other)
+    return context["verb"] + " " + form + " " + start.astype(str)
+
+
+def _file_named(name: str, files: list[str], index: NameIndex) -> str:
+    matches = files if len(files) == 1 else [name] if name in files else index.matches(name)
+    return matches[0] if len(matches) == 1 else ""
+
+
+def _read_rows(table: Table, keys: list[str], target: str, optional: list[str]) -> list[Row]:
+    """The rows that give a role's name in `target`. Each combination of `keys` may have one."""
+    file = table if isinstance(table, str | os.PathLike) else None
+    if not isinstance(table, pd.DataFrame) and not table:
+        return []
+    cells = _text_cells(_read_file(file) if file else pd.DataFrame(table).convert_dtypes())
+    required = [name for name in [*keys, target] if name not in optional]
+    if any(list(cells.columns).count(name) != 1 for name in required):
+        advice = f"Start with a header that has each of these once: {', '.join(required)}."
+        raise SrllibError("expected other columns", file=file, value=list(cells), advice=advice)
+    cells = cells.loc[:, ~cells.columns.duplicated()].reindex(
+        columns=[*keys, target], fill_value=""
+    )
+    rows = cells[cells[target] != ""].drop_duplicates()
+    if rows.empty:
+        raise SrllibError(f"no row has a {target}", file=file, advice="Fill in at least one.")
+    numbers = rows.filter(PLACE).map(lambda cell: bool(re.fullmatch(r"[0-9]{1,9}", cell)))
+    faults = {
+        "a role's name is one word, such as moved-thing": ~rows[target].str.fullmatch(ROLE_NAME),
+        "sentence, predicate and argument are whole numbers": ~numbers.all(axis=1),
+        f"an earlier row gives the same thing another {target}": rows.duplicated(keys),
+    }
+    for problem, is_faulty in faults.items():
+        if is_faulty.any():
+            line = int(rows.index[is_faulty][0]) if file else None
+            value = " ".join(filter(None, rows[is_faulty].iloc[0]))
+            raise SrllibError(problem, file=file, line=line, value=value, advice="Correct the row.")
+    return rows.to_dict("records")
+
+
+def _read_file(file: StrPath) -> pd.DataFrame:
+    try:
+        return read_table(file)
+    except SrllibError as error:
+        if "--encoding" in error.advice:  # which is the corpus's
+            error.advice = "Save it as UTF-8."
+        raise
+
+
+def _text_cells(table: pd.DataFrame) -> pd.DataFrame:
+    # Spreadsheets and R put quotes around the fields of a TSV file.
+    names = [str(name).strip(' "').lower() for name in table.columns]
+    return table.astype("str").fillna("").map(lambda cell: cell.strip(' "')).set_axis(names, axis=1)
