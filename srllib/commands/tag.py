@@ -13,11 +13,14 @@ from srllib.tagging.streaming import tag_into_files
 def tag(options: Namespace) -> None:
     reading = given(options, "text_column", "split", "tokenized", "encoding", "skip_bad")
     texts = Texts([options.input], **reading)
-    out = options.out or (None if options.senseval else "-")
-    with outputs_together([out, options.senseval], [*texts.files, options.load]):
+    out = options.out or (None if options.senseval or options.events else "-")
+    if not options.events:
+        refuse(options, ["no_text"], "without --events")
+    outputs = [out, options.senseval, options.events]
+    with outputs_together(outputs, [*texts.files, options.load]):
         tagger = copy.copy(resolved(options.load, options.jobs))
         settings = given(options, "threshold", "pipeline", "encoder", "jobs", "scheduler")
         refuse(options, [name for name in settings if not hasattr(tagger, name)], "with this model")
         vars(tagger).update(settings)
         tagger.__post_init__()
-        tag_into_files(tagger, texts, out, options.senseval)
+        tag_into_files(tagger, texts, *outputs, events_have_text=not options.no_text)

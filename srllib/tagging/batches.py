@@ -19,6 +19,9 @@ from srllib.corpus.text.passage import Passage, free_names
 from srllib.corpus.text.prose import split_sentences
 from srllib.corpus.text.texts import Texts
 from srllib.tagging.default import load_tagger
+from srllib.tagging.events.model import Event, shipped_model
+from srllib.tagging.events.table import EventRow
+from srllib.tagging.full.encoder import encoder_checksum
 from srllib.tagging.tagger import Tagger
 
 SENTENCE_CHARACTERS = 120
@@ -41,10 +44,16 @@ class Batch:
 
     passages: list[Passage]
     sentences: list[FrameSentence]
+    events: list[Event]
     first: int = 0
+
+    def event_rows(self) -> list[EventRow]:
+        placed = ((event, event.sentence) for event in self.events)
+        return [EventRow(e, self.passages[n], self.sentences[n], self.first + n) for e, n in placed]
 
 
 def tagged_batches(tagger: Tagger, texts: Texts, with_events: bool) -> Iterator[Batch]:
+    tagger._check_fitted()
     if not tagger.finds_targets and (with_events or texts.kinds != {"jsonl"}):
         advice = "Give a .jsonl file with targets and frames, or use the full model."
         problem = "the paper's tagger cannot read plain text, nor give events"
@@ -69,7 +78,12 @@ def tagged_batches(tagger: Tagger, texts: Texts, with_events: bool) -> Iterator[
 def _tagged(passages: list[Passage], tagger: Any, with_events: bool) -> Batch:
     passages = split_sentences(passages, tagger.pipeline)
     sentences = list(map(_question, passages))
-    return Batch(passages, tagger.predict(sentences, cache=False))
+    if not with_events:
+        return Batch(passages, tagger.predict(sentences, cache=False), [])
+    parse = tagger.parse(sentences)
+    tagger.complete(sentences, parse)
+    encoder = encoder_checksum(tagger.encoder) if parse.tokens.vectors.size else ""
+    return Batch(passages, sentences, list(shipped_model().events(parse.tokens, encoder)))
 
 
 def _question(passage: Passage) -> FrameSentence:

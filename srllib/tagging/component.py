@@ -1,13 +1,10 @@
 """The full tagger as a spaCy component: `nlp.add_pipe("srllib")` sets `doc._.frames`."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
-
-from srllib.corpus.framenet.frames import Frame
 
 
 class FrameComponent:
@@ -16,24 +13,27 @@ class FrameComponent:
     The tagger splits and parses the text itself, so any pipeline can hold it, even a blank one.
     """
 
+    # spaCy imports this module whenever it makes a pipeline, so srllib's own imports wait for use.
     def __init__(self, model: str | None) -> None:
-        # spaCy imports this module whenever it makes a pipeline, so the imports above stay light.
-        from srllib.tagging import default, texts
+        from srllib.tagging.default import resolved
 
-        self._tag, self.tagger = texts.tag, default.resolved(model)
+        self.tagger = resolved(model)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
+        from srllib.corpus.framenet.jsonl import frame_json
+        from srllib.tagging.texts import tag
+
         for batch in minibatch(docs, batch_size):
+            texts = [doc.text for doc in batch]
             for doc in batch:
                 doc._.frames = []
-            for sentence in self._tag([doc.text for doc in batch], self.tagger):
-                doc, start = batch[sentence.extra["document"]], sentence.extra["start"]
-                doc._.frames += [
-                    _shifted(frame, start, doc.text) for frame in sentence.frames or []
-                ]
+            for sentence in tag(texts, self.tagger):
+                number, start = sentence.extra["document"], sentence.extra["start"]
+                frames = (frame_json(f, texts[number], start) for f in sentence.frames or [])
+                batch[number]._.frames += [{"lu": None} | frame for frame in frames]
             yield from batch
 
 
@@ -42,24 +42,3 @@ def make_component(nlp: Language, name: str, model: str | None) -> FrameComponen
     if not Doc.has_extension("frames"):
         Doc.set_extension("frames", default=None)
     return FrameComponent(model)
-
-
-def _shifted(frame: Frame, offset: int, text: str) -> dict[str, Any]:
-    elements = [
-        {
-            "role": e.role,
-            "start": start,
-            "end": end,
-            "text": text[start:end],
-            "probability": e.probability,
-        }
-        for e in frame.elements or []
-        for start, end in [(e.start + offset, e.end + offset)]
-    ]
-    return {
-        "frame": frame.name,
-        "lu": frame.lu,
-        "target": [[start + offset, end + offset] for start, end in frame.target],
-        "probability": frame.probability,
-        "elements": elements,
-    }

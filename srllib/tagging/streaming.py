@@ -2,11 +2,14 @@
 
 import pickle
 import tempfile
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
 import pandas as pd
 
+from srllib.core.batches import batched_by_cost
+from srllib.core.errors import log
 from srllib.core.files import StrPath, write_text
 from srllib.core.parallel import progress
 from srllib.core.tables import table_format, write_table
@@ -14,7 +17,17 @@ from srllib.corpus.framenet.jsonl import json_line, senseval_lines
 from srllib.corpus.framenet.sentence_list import element_table
 from srllib.corpus.text.texts import Texts
 from srllib.tagging.batches import Batch, tagged_batches
+from srllib.tagging.events.table import EventColumns, EventRow
 from srllib.tagging.tagger import Tagger
+
+# Events are written this many characters at a time, and our columns take about 500 a row.
+TABLE_CHARACTERS = 2_000_000
+ROW_CHARACTERS = 500
+SPREADSHEET_CELL = 32_767
+LONG_TEXT = (
+    "A text is longer than a spreadsheet's cell, and is repeated for each of its verbs. "
+    "--no-text leaves the texts out of the events."
+)
 
 Writer = Callable[[Batch], None]
 
@@ -24,8 +37,10 @@ def tag_into_files(
     texts: Texts,
     out: StrPath | None = None,
     senseval: StrPath | None = None,
+    events: StrPath | None = None,
+    events_have_text: bool = True,
 ) -> None:
-    """Write the sentences' frames to `out`, and Senseval's answer lines to `senseval`."""
+    """Write the sentences' frames to `out`, Senseval's answer lines, and the table of events."""
     with ExitStack() as stack:
         writers = [stack.enter_context(_answer_writer(senseval))] if senseval else []
         if out:
@@ -35,7 +50,7 @@ def tag_into_files(
         bar = stack.enter_context(progress(label="Tagging", unit=" sentences"))
 
         def written() -> Iterator[Batch]:
-            for batch in tagged_batches(tagger, texts, with_events=False):
+            for batch in tagged_batches(tagger, texts, with_events=bool(events)):
                 if texts.is_one_text:
                     for sentence in batch.sentences:
                         del sentence.extra["document"]
@@ -44,8 +59,32 @@ def tag_into_files(
                 bar.update(len(batch.sentences))
                 yield batch
 
-        for _ in written():
-            pass
+        if events:
+            write_table(_event_tables(written(), texts, events_have_text), events, default="csv")
+        else:
+            deque(written(), maxlen=0)
+
+
+def _event_tables(batches: Iterable[Batch], texts: Texts, has_text: bool) -> Iterator[pd.DataFrame]:
+    left_out = set() if has_text else texts.text_columns
+    columns = EventColumns({k: dtype for k, dtype in texts.dtypes.items() if k not in left_out})
+
+    def characters(row: EventRow) -> int:
+        values = map(row.passage.columns.get, columns.names)
+        return ROW_CHARACTERS + sum(
+            len(value) for value in values if isinstance(value, str | bytes)
+        )
+
+    rows = (row for batch in batches for row in batch.event_rows())
+    is_empty, has_warned = True, False
+    for chunk in batched_by_cost(rows, characters, TABLE_CHARACTERS):
+        if not has_warned and max(map(characters, chunk)) > SPREADSHEET_CELL:
+            log.warning(LONG_TEXT)
+            has_warned = True
+        is_empty = False
+        yield columns.table(chunk)
+    if is_empty:
+        yield columns.table([])
 
 
 @contextmanager
@@ -57,8 +96,12 @@ def _line_writer(path: StrPath) -> Iterator[Writer]:
 @contextmanager
 def _answer_writer(path: StrPath) -> Iterator[Writer]:
     def write(batch: Batch) -> None:
-        for number, sentence in enumerate(batch.sentences, batch.first + 1):
-            stream.writelines(senseval_lines(sentence, number))
+        for number, (passage, sentence) in enumerate(
+            zip(batch.passages, batch.sentences, strict=True)
+        ):
+            # A line of JSON keeps its ordinal, whatever was left out before it.
+            ordinal = passage.document if passage.given else batch.first + number
+            stream.writelines(senseval_lines(sentence, ordinal + 1))
 
     with write_text(path) as stream:
         yield write

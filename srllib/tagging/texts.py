@@ -8,11 +8,30 @@ import pandas as pd
 
 from srllib.core.errors import log
 from srllib.core.files import StrPath
+from srllib.core.parallel import progress
 from srllib.corpus.framenet.sentence_list import SentenceList
 from srllib.corpus.text.texts import Texts
 from srllib.tagging.batches import tagged_batches
 from srllib.tagging.default import resolved
+from srllib.tagging.events.table import EventColumns, EventRow
 from srllib.tagging.tagger import Tagger
+
+
+class TaggedTexts(SentenceList):
+    """What `tag` returns: sentences with frames, and their events."""
+
+    _rows: list[EventRow]
+    _dtypes: dict[str, Any]
+    _text_columns: set[str]
+
+    def events(self, text: bool = True) -> pd.DataFrame:
+        """A row for each verb, after the user's own columns. `self[row.sentence]` is its sentence.
+
+        Without `text`, the column of texts, which repeats on every row, is left out.
+        """
+        left_out = set() if text else self._text_columns
+        dtypes = {name: dtype for name, dtype in self._dtypes.items() if name not in left_out}
+        return EventColumns(dtypes).table(self._rows)
 
 
 def tag(
@@ -24,19 +43,24 @@ def tag(
     tokenized: bool = False,
     encoding: str = "utf-8",
     skip_bad: bool = False,
-) -> SentenceList:
-    """Split text into sentences, and find their frames and elements."""
+) -> TaggedTexts:
+    """Split text into sentences, and find their frames, elements and events.
+
+    `texts` is a string or many, a frame, or the `Path` of any input of `srllib tag`, whose
+    options these are. A sentence's `extra` has the user's other columns, the index of its
+    `document` and its `start` there. `model` is a full tagger or its file.
+    """
     source: Any = texts
     if isinstance(texts, str) and not text_column:
         source = [texts]
-        if len(texts) < 1000 and os.path.isfile(texts):
+        if os.path.isfile(texts):
             log.warning(f"{texts!r} is tagged as text. To read that file, give Path({texts!r}).")
     elif not isinstance(texts, str | pd.DataFrame | os.PathLike):
         source = list(texts)
     inputs = Texts([source], text_column, split, tokenized, encoding, skip_bad)
-    batches = tagged_batches(resolved(model), inputs, with_events=False)
-    return SentenceList(sentence for batch in batches for sentence in batch.sentences)
-
-
-def splitter_for(tagger: Tagger) -> None:
-    raise NotImplementedError
+    tagger, tagged = resolved(model), TaggedTexts()
+    tagged._rows, tagged._dtypes, tagged._text_columns = [], inputs.dtypes, inputs.text_columns
+    for batch in progress(tagged_batches(tagger, inputs, True), "Tagging", unit=" batches"):
+        tagged += batch.sentences
+        tagged._rows += batch.event_rows()
+    return tagged

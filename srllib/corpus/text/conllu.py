@@ -17,19 +17,24 @@ _COMMENT = re.compile(r"#\s*(sent_id|text)\s*=\s*(.*)")
 _ID = re.compile(r"(\d+)(?:([-.])(\d+))?")
 
 
-def conllu_sentences(path: Path, encoding: str, skipped: Skipped) -> Iterator[Passage]:
-    """Offsets count in a sentence's `# text`, or in its joined words where that doesn't fit."""
+def conllu_sentences(path: Path, encoding: str, skipped: Skipped) -> Iterator[list[Passage]]:
+    """Each sentence alone, or nothing for a bad one, so that the later ones keep their ordinals.
+
+    Offsets count in a sentence's `# text`, or in its joined words where that doesn't fit.
+    """
     lines = read_lines(path, encoding)
     for is_blank, group in itertools.groupby(lines, lambda numbered: not numbered[1].strip()):
         if not is_blank:
             block = list(itertools.islice(group, 4 * limits.SENTENCE_TOKENS))
             try:
-                yield from _sentence(block)
+                if not all(line.startswith("#") for _, line in block):
+                    yield [_sentence(block)]
             except SrllibError as error:
                 skipped.add(error.at(path, block[0][0]))
+                yield []
 
 
-def _sentence(block: list[tuple[int, str]]) -> Iterator[Passage]:
+def _sentence(block: list[tuple[int, str]]) -> Passage:
     comments = dict(found.groups() for _, line in block if (found := _COMMENT.match(line)))
     # Each token as it is written, with the words in it and the space after it.
     tokens: list[tuple[str, list[str], str]] = []
@@ -50,14 +55,13 @@ def _sentence(block: list[tuple[int, str]]) -> Iterator[Passage]:
     limits.check_limit("tokens in a sentence", len(tokens), limits.SENTENCE_TOKENS)
     words = [w for form, own, _ in tokens for w in (own if "".join(own) == form else [form])]
     joined = "".join(form + space for form, _, space in tokens).rstrip()
-    for text in (comments.get("text", "").strip(), joined):
-        if spans := _aligned(words, text):
-            columns = {"sent_id": comments.get("sent_id"), "text": text}
-            yield Passage(text, is_sentence=True, tokens=spans, columns=columns, text_column="text")
-            return
+    stated = comments.get("text", "").strip()
+    text = stated if aligned(words, stated) else joined
+    columns = {"sent_id": comments.get("sent_id"), "text": text}
+    return Passage(text, 0, True, aligned(words, text), columns=columns, text_column="text")
 
 
-def _aligned(words: list[str], text: str) -> list[Span]:
+def aligned(words: list[str], text: str) -> list[Span]:
     """Where the words stand, or nothing if they are not the text's."""
     spans, end = [], 0
     for word in map(str.strip, words):

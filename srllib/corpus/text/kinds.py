@@ -88,9 +88,9 @@ def _looks_tabular(lines: list[str]) -> bool:
         if len(header) < 2 or not rows:
             continue
         are_names = any(header[1:]) and all(map(_COLUMN_NAME.fullmatch, header))
-        is_even = len(rows) > 1 and all(len(row) == len(header) for row in rows)
+        is_even = len(rows) > 1 and all(len(r) == len(header) and r[0].strip() for r in rows)
         if are_names and (is_even or "text" in map(str.lower, header)):
             return True
-        if delimiter == "\t" and is_even and all(row[0].strip() for row in rows):
+        if delimiter == "\t" and is_even:
             return True
     return False

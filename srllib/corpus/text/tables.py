@@ -27,7 +27,10 @@ NumberedRows = Iterator[tuple[int, Row]]
 
 @dataclass
 class Table:
-    """`rows` gives each row with its line, and `dtypes` the pandas type of each column."""
+    """`rows` gives each row with its line, and `dtypes` the pandas type of each column.
+
+    A bad row that is skipped comes empty, so that the later ones keep their ordinals.
+    """
 
     text_column: str
     rows: Callable[[Skipped], NumberedRows]
@@ -59,7 +62,7 @@ def parquet_table(path: Path, wanted: str | None) -> Table:
 
     def rows(skipped: Skipped) -> NumberedRows:
         batches = read(
-            lambda file: file.iter_batches(ROWS_AT_ONCE, list(dtypes), use_threads=False)
+            lambda file: file.iter_batches(ROWS_AT_ONCE, columns=list(dtypes), use_threads=False)
         )
         return enumerate((row for batch in batches for row in batch.to_pylist()), 1)
 
@@ -86,6 +89,7 @@ def _json_rows(path: Path, encoding: str, skipped: Skipped) -> NumberedRows:
         except (ValueError, TypeError, RecursionError):
             advice = "Give one whole JSON object on each line."
             skipped.add(SrllibError("broken JSON", value=line, advice=advice).at(path, number))
+            yield number, {}
 
 
 def jsonl_dtypes(path: Path, encoding: str) -> dict[str, Any]:
@@ -126,6 +130,7 @@ def delimited_table(path: Path, wanted: str | None, encoding: str) -> Table:
             problem = f"this row has {len(cells)} cell(s) where the header has {len(names)}"
             advice = f"Put each text that holds {dialect['delimiter']!r} or a line end in quotes."
             skipped.add(SrllibError(problem, value=" ".join(cells), advice=advice).at(path, line))
+            yield line, {}
 
     return Table(_text_column(names, wanted), rows, lambda: dict.fromkeys(names, "str"))
 

@@ -16,7 +16,7 @@ from srllib.core.batches import batched_by_cost
 from srllib.core.errors import Skipped, SrllibError, check_choice, log
 from srllib.core.files import StrPath, read_pieces, rereadable
 from srllib.corpus.framenet.frames import FrameSentence
-from srllib.corpus.framenet.jsonl import check_text, stream_frames
+from srllib.corpus.framenet.jsonl import check_text, numbered_frames
 from srllib.corpus.text import conllu, tables
 from srllib.corpus.text.advice import with_advice
 from srllib.corpus.text.kinds import kind_of
@@ -71,6 +71,10 @@ class Texts:
         """Is it a single file of prose, whose sentences need no number of a document?"""
         return self._is_one_input and self.kinds == {"prose"} and bool(self.files)
 
+    @property
+    def text_columns(self) -> set[str]:
+        return {given.text_column for given in self._inputs}
+
     @cached_property
     def dtypes(self) -> dict[str, Any]:
         """The user's own columns over all inputs, each with a pandas type that holds its values."""
@@ -123,9 +127,7 @@ class Texts:
                 case "prose":
                     return _Input("prose", path, name, dict, lambda _: [self._prose(path)])
                 case "conllu":
-                    return _Input(
-                        "conllu", path, name, conllu.DTYPES.copy, lambda _: self._conllu(path)
-                    )
+                    return self._conllu_input(path, name)
                 case "jsonl" if not column and self.split in (None, "none"):
                     return self._frames_input(path, name)
                 case "jsonl":
@@ -155,8 +157,11 @@ class Texts:
             advice = " ".join(["Check the path.", *self._skipped.report()])
             raise SrllibError("the file has no text", file=paths[0], advice=advice)
 
-    def _conllu(self, path: Path) -> Iterator[Document]:
-        return ([s] for s in conllu.conllu_sentences(path, self.encoding, self._skipped))
+    def _conllu_input(self, path: Path, name: str) -> "_Input":
+        def documents(check: Check) -> Iterator[Document]:
+            return conllu.conllu_sentences(path, self.encoding, self._skipped)
+
+        return _Input("conllu", path, name, conllu.DTYPES.copy, documents)
 
     def _prose(self, path: Path) -> Document:
         pieces = (piece for _, piece in read_pieces(path, self.encoding))
@@ -172,7 +177,10 @@ class Texts:
 
     def _frames_input(self, path: Path, name: str) -> "_Input":
         def documents(check: Check) -> Iterator[Document]:
-            for line in stream_frames(path, self.encoding, self.skip_bad, check):
+            expected = 0
+            for ordinal, line in numbered_frames(path, self.encoding, self.skip_bad, check):
+                yield from [[]] * (ordinal - expected)  # the bad lines keep their places
+                expected = ordinal + 1
                 columns = line.extra | {"text": line.text}
                 yield [Passage(line.text, 0, True, given=line, columns=columns, text_column="text")]
 
@@ -197,7 +205,7 @@ class Texts:
         def documents(check: Check) -> Iterator[Document]:
             return itertools.starmap(document, table.rows(self._skipped))
 
-        return _Input("table", path, name, table.dtypes, documents)
+        return _Input("table", path, name, table.dtypes, documents, table.text_column)
 
     def _passages_of(self, lines: Iterable[str], path: Path | None, row: int = 0) -> Document:
         """The passages of one file or cell, which comes a line at a time."""
@@ -227,6 +235,7 @@ class _Input:
     name: str
     dtypes: Callable[[], dict[str, Any]]
     documents: Callable[[Check], Iterable[Document]]
+    text_column: str = "text"
 
 
 def files_under(folder: Path) -> list[Path]:
