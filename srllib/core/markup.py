@@ -1,12 +1,21 @@
 """HTML in which users' text stays text."""
 
 import html
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 # Okabe and Ito's colours, which the colour-blind can tell apart.
 COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#767676", "#f0e442"]
+# With some of Paul Tol's, since a frame has many roles.
+_ROLE_COLOURS = [*COLOURS[:7], "#332288", "#999933", "#882255", "#44aa99", "#aa4499", "#117733"]
+# Induced roles often stand side by side, so the commonest never share a colour.
+_USUAL_ROLES = {
+    role: colour
+    for roles in ("agent patient oblique time place", "P1 P2 P3 P4 S1 S2 S3 S4 S5 S6 S7 S8 S9")
+    for role, colour in zip(roles.split(), _ROLE_COLOURS, strict=False)
+}
 
 
 def escape(value: Any) -> str:
@@ -41,6 +50,11 @@ def table(header: Sequence[Any], rows: Iterable[Sequence[Any]], right: Sequence[
     return f'<div style="overflow-x:auto">{content}</div>'
 
 
+def role_colour(role: str) -> str:
+    """A role's colour follows from its name alone, so that it is the same in every sentence."""
+    return _USUAL_ROLES.get(role) or _ROLE_COLOURS[zlib.crc32(role.encode()) % len(_ROLE_COLOURS)]
+
+
 def labelled_text(
     text: str, spans: Iterable[tuple[int, int, str]], bold: Iterable[tuple[int, int]] = ()
 ) -> str:
@@ -49,9 +63,8 @@ def labelled_text(
     for start, end in bold:
         characters[start:end] = [f"<b>{c}</b>" for c in characters[start:end]]
     pieces, position = [], 0
-    colours: dict[str, str] = {}
     for start, end, label in sorted(spans):
-        colour = colours.setdefault(label, COLOURS[len(colours) % len(COLOURS)])
+        colour = role_colour(label)
         # An overlapping span repeats its words rather than lose its label.
         pieces += characters[position:start]
         pieces += [

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -19,11 +20,12 @@ from srllib.induction.models import INDUCERS
 from srllib.induction.ordering import OrderingModel
 from srllib.induction.shared.vectors import vector_file
 from srllib.tagging.full.encoder import encoder_files
+from srllib.tagging.paper.parsing import PARSERS, check_parser
 
 if TYPE_CHECKING:
     from srllib.workbook.study import Notebook, Study
 
-READING = ("format", "encoding", "verb_tags", "skip_bad")
+READING = ("format", "encoding", "verb_tags", "skip_bad", "text_column", "split")
 # The word after a flag is its value only if it ends the clause: "use --format up."
 _FLAG = re.compile(r"(?<!\S)--(?P<name>[a-z][a-z-]*)(?: (?P<value>[\w-]+)(?=[.,;:]| or |$))?")
 
@@ -45,6 +47,7 @@ def check_data(name: str, values: Values) -> dict[str, str]:
 
 def check_study(study: "Study", notebooks: list["Notebook"]) -> dict[str, str]:
     """Refuse a bad value. Return the checksums of the data that was read to find out."""
+    cores(study.jobs)
     checksums: dict[str, str] = {}
     done = set()
     for check, notebook in itertools.product((check_value, check_data), notebooks):
@@ -82,17 +85,29 @@ def _naming(name: str) -> Iterator[None]:
 
 
 def _corpora(names: list[str], values: Values) -> dict[str, str]:
-    reading = {name: values[name] for name in READING if name in values}
+    reading = {name: values[name] for name in READING if values.get(name)}
+    if "text_column" in values and "pipeline" in values:  # the notebook parses raw text
+        reading["pipeline"] = values["pipeline"]
     return {name: read_corpus(name, **reading).checksum for name in names}
 
 
 def _corpus(name: str, values: Values) -> dict[str, str]:
+    if not name and "text_column" in values:
+        return {}  # the notebook has a small text of its own
     if not name:
         raise SrllibError("no corpus is named", advice="Give one with: -p corpus PATH")
     return _corpora([name], values)
 
 
+def _exists(path: Any, values: Values) -> dict[str, str]:
+    if path and isinstance(path, str) and "text_column" in values and not os.path.exists(path):
+        raise SrllibError("no such file or folder", value=path, advice="Check the path.")
+    return {}
+
+
 def _framenet(source: str, values: Values) -> dict[str, str]:
+    if not source and not values.keys() & {"splits", "frames"}:
+        return {}  # the notebook uses the shipped tagger
     framenet = FrameNet(source)
     for split in values.get("splits", ["senseval"] if "frames" in values else []):
         framenet.split(split, values.get("frames", []))
@@ -110,14 +125,14 @@ def _splits(names: list[str], values: Values) -> None:
         check_choice("split", name, SPLITS)
 
 
-def _tagger(name: str, values: Values) -> None:
-    check_choice("model", name, ("both", "paper", "full"))
-    if name != "full":
-        require("bllipparser", "charniak")
+def _parser(name: str, values: Values) -> None:
+    check_choice("parser", name, PARSERS)
+    if values.get("model") != "full":
+        check_parser(name)
 
 
 def _pipeline(name: str, values: Values) -> None:
-    if values.get("model") != "paper":
+    if values.get("model") != "paper" or values.get("parser") == "spacy":
         require("spacy", "text")
         pipeline_version(name)
 
@@ -140,7 +155,9 @@ def _within(low: float, high: float = math.inf) -> Callable[[Any, Values], objec
 
 _VALUE_CHECKS: dict[str, Callable[[Any, Values], Any]] = {
     **{name: _setting(name) for name in ("roles", "primary_roles", "prior", "seed")},
-    **dict.fromkeys(["iterations", "restarts", "repeats"], _within(1)),
+    **dict.fromkeys(
+        ["iterations", "gis_iterations", "restarts", "repeats", "top_actors"], _within(1)
+    ),
     "scale": _scale,
     "format": lambda name, _: check_choice("format", name or FORMATS[0], FORMATS),
     "inducer": lambda name, _: check_choice("model", name, INDUCERS),
@@ -148,16 +165,19 @@ _VALUE_CHECKS: dict[str, Callable[[Any, Values], Any]] = {
     "vectors": lambda path, _: path and vector_file(path),
     "sweep": _sweep,
     "splits": _splits,
-    "model": _tagger,
+    "model": lambda name, _: check_choice("model", name, ("both", "paper", "full")),
+    "parser": _parser,
     "pipeline": _pipeline,
-    "encoder": lambda name, own: (
-        name == "none" or own.get("model") == "paper" or encoder_files(name)
+    "encoder": lambda name, values: (
+        name == "none" or values.get("model") == "paper" or encoder_files(name)
     ),
     "scheduler": lambda address, _: address and list(run_tasks(abs, [], scheduler=address)),
 }
 _DATA_CHECKS: dict[str, Callable[[Any, Values], Any]] = {
     "corpus": _corpus,
     "more_corpora": lambda names, _: _corpora(names, {}),
+    "unmarked": lambda names, _: _corpora(names, {}),
+    **dict.fromkeys(["pins", "rename", "texts"], _exists),
     "sweep": lambda grid, values: _corpora(grid.get("corpus", []), values),
     "framenet": _framenet,
 }

@@ -2,21 +2,60 @@
 
 import json
 import platform
-from collections.abc import Iterator
+import subprocess
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, field_validator
 
 from srllib import __version__
 from srllib.core.errors import SrllibError
 from srllib.core.files import read_pieces
+from srllib.display.claims import UNTESTED
 
 RESULTS = "results.json"
 RESULTS_FORMAT = 1
 PACKAGES = ["numpy", "scipy", "pandas", "numba", "spacy", "en_core_web_sm", "onnxruntime"]
 PACKAGES += ["bllipparser", "altair", "papermill"]
-SECTIONS = ("parameters", "seeds", "data", "figures", "timings")
+
+
+class _Claim(BaseModel, extra="allow"):
+    paper: str = ""
+    cells: Annotated[list[str], Field(min_length=2)]
+    main: bool = False
+
+    @field_validator("cells")
+    @classmethod
+    def _rename_verdict(cls, cells: list[str]) -> list[str]:
+        return [*cells[:-1], cells[-1].replace("cannot be tested here", UNTESTED)]
+
+
+class Entry(BaseModel, extra="allow"):
+    """One notebook's results. Format 1 may lack any field that has a default."""
+
+    title: str = ""
+    question: str = ""
+    command: str = ""
+    commits: dict[str, str] = {}
+    parameters: dict[str, Any]
+    seeds: dict[str, Any] = {}
+    data: dict[str, Any] = {}
+    figures: dict[str, Any]
+    timings: dict[str, Any] = {}
+    claims: list[_Claim] = []
+    # None in results that hold no findings, and no figures of charts and intervals either.
+    findings: list[dict[str, Any]] | None = None
+    headlines: list[dict[str, Any]] = []
+    pictures: list[dict[str, Any]] = []
+    files: list[str] = []
+
+
+class _Results(BaseModel, extra="allow"):
+    format: Annotated[int, Field(le=RESULTS_FORMAT)]
+    versions: dict[str, Any]
+    notebooks: dict[str, Entry]
 
 
 def new_results(title: str) -> dict[str, Any]:
@@ -31,51 +70,36 @@ def read_results(path: Path) -> dict[str, Any]:
     """The results in a run's folder, or in a file."""
     file = path / RESULTS if path.is_dir() else path
     text = "".join(piece for _, piece in read_pieces(file, "utf-8"))
-    with suppress(ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        results = json.loads(text)
-        newer = results["format"] > RESULTS_FORMAT
-        parts = (own[name] for own in results["notebooks"].values() for name in SECTIONS)
-        if not newer and all(isinstance(part, dict) for part in [*parts, results["versions"]]):
-            return results
+    with suppress(ValueError):
+        return _Results.model_validate_json(text).model_dump()
     advice = "Give what `srllib run` wrote. If a newer srllib wrote it, upgrade."
     raise SrllibError("these are not results that this srllib can read", file=file, advice=advice)
 
 
-def marked_outputs(notebook: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
-    """Each output that `display.show` made, with its details."""
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            if details := output.get("metadata", {}).get("srllib"):
-                yield output, details
+def commits(notebook: Path, parameter_file: Path) -> dict[str, str]:
+    """The commit of srllib, and those of the study's files if git holds them elsewhere."""
+    ours = _commit(Path(__file__)) or _installed_commit()
+    theirs = {"notebook": _commit(notebook), "parameter file": _commit(parameter_file)}
+    others = {name: commit for name, commit in theirs.items() if commit not in ("", ours)}
+    return {"srllib": ours or f"none recorded (release {__version__})", **others}
 
 
-def gathered(notebook: Any, parameters: dict[str, Any]) -> dict[str, Any]:
-    """A notebook's entry in the results."""
-    text = next((cell.source for cell in notebook.cells if cell.cell_type == "markdown"), "")
-    title, _, rest = text.partition("\n\n")
-    question = rest.partition("\n\n")[0]
-    entry: dict[str, Any] = {"title": title.lstrip("# "), "question": question.replace("*", "")}
-    entry |= {name: {} for name in SECTIONS} | {"claims": [], "headlines": []}
-    entry["parameters"] = parameters
-    entry["seeds"] = {name: value for name, value in parameters.items() if "seed" in name}
-    for _, details in marked_outputs(notebook):
-        entry["data"] |= details.get("data", {})
-        for claim in details.get("claims", []):
-            entry["claims"].append(claim)
-            entry["figures"][f"claim / {claim['cells'][0]}"] = claim["value"]
-        if "table" in details:
-            entry["timings" if details["role"] == "timing" else "figures"] |= _figures(details)
-            if details["role"] == "headline":
-                shown = ("caption", "header", "cells", "numeric")
-                entry["headlines"].append({name: details[name] for name in shown})
-    return entry
+def _commit(file: Path) -> str:
+    def git(*arguments: str) -> str:
+        command = ["git", "-C", str(file.resolve().parent), *arguments]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+
+    with suppress(OSError, subprocess.CalledProcessError):
+        git("ls-files", "--error-unmatch", file.resolve().name)
+        sources = [f":/*.{suffix}" for suffix in ("py", "ipynb", "yaml")]
+        is_changed = bool(git("status", "--porcelain", "--untracked-files=no", "--", *sources))
+        return git("rev-parse", "--short=12", "HEAD") + ", with changes" * is_changed
+    return ""
 
 
-def _figures(table: dict[str, Any]) -> dict[str, float]:
-    """Each number of a table, named by its table, row and column."""
-    keys, figures = table["keys"], {}
-    for row in table["rows"]:
-        for column, value in list(zip(table["columns"], row, strict=True))[keys:]:
-            if type(value) in (int, float):
-                figures[" / ".join(map(str, [table["table"], *row[:keys], column]))] = value
-    return figures
+def _installed_commit() -> str:
+    """What pip recorded, if it installed srllib from a git URL (PEP 610)."""
+    with suppress(metadata.PackageNotFoundError, KeyError):
+        origin = metadata.distribution("srllib").read_text("direct_url.json") or "{}"
+        return json.loads(origin)["vcs_info"]["commit_id"][:12]
+    return ""

@@ -1,9 +1,10 @@
 """The notebooks and parameter files that come with srllib."""
 
 import shutil
+from collections.abc import Collection
 from pathlib import Path
 
-from srllib.core.errors import SrllibError
+from srllib.core.errors import SrllibError, check_choice
 from srllib.core.files import atomic
 
 _PACKAGE = Path(__file__).parents[1]
@@ -12,6 +13,15 @@ _PACKAGE = Path(__file__).parents[1]
 def shipped(folder: str) -> Path:
     """ "notebooks" or "params": inside an installed package, or beside it in a checkout."""
     return _PACKAGE / folder if (_PACKAGE / folder).is_dir() else _PACKAGE.parent / folder
+
+
+def notebook_named(wanted: str, names: Collection[str]) -> str:
+    """One of `names`, from that name, its file or its number."""
+    stem = Path(wanted).stem
+    matches = (name for name in names if stem in name.split("_", 1))
+    name = stem if stem in names else next(matches, stem)
+    check_choice("notebook of this study", name, names)
+    return name
 
 
 def copy_workbook(folder: Path) -> None:

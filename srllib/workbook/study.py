@@ -17,8 +17,13 @@ from srllib.workbook.conversion import WANTED, Lined, converted, parsed, with_pa
 from srllib.workbook.shipped import shipped
 
 SWEEP = "08_sweep"
-# These run only when the file names them, or has a sweep.
-ON_REQUEST = ("07_benchmarks", SWEEP)
+# What runs when the file names no notebooks.
+USUAL = ["00_start_here", "01_data_prep", "02_training", "03_pr_ablation"]
+USUAL += ["04_framenet_tagging", "05_error_analysis", "06_explore"]
+# A sweep takes these from its study, unless they are axes of its grid.
+INHERITED = ("corpus", "iterations", "primary_roles", "roles", "prior", "seed", "vectors")
+# These change no figure, so any study may set them.
+WORKERS = ("jobs", "scheduler")
 
 
 @dataclass
@@ -36,6 +41,7 @@ class Study:
     file: Path
     title: str
     notebooks: dict[str, Notebook]
+    jobs: int = 0
 
 
 def read_study(path: StrPath, overrides: Mapping[str, Any], encoding: str = "utf-8") -> Study:
@@ -44,11 +50,8 @@ def read_study(path: StrPath, overrides: Mapping[str, Any], encoding: str = "utf
     folders = shipped("notebooks"), path.resolve().parent.parent / "notebooks"
     found = {file.stem: file for folder in folders for file in sorted(folder.glob("*.ipynb"))}
     title = common.pop("title", path.stem)
-    usual = [
-        file.stem for file in sorted(folders[0].glob("*.ipynb")) if file.stem not in ON_REQUEST
-    ]
     with _at(path, common.lines.get("notebooks")):
-        chosen = common.pop("notebooks", usual)
+        chosen = common.pop("notebooks", USUAL)
         if not isinstance(chosen, dict):
             chosen = dict.fromkeys(converted("notebooks", chosen, list[str]), "")
         if "sweep" in common or "sweep" in overrides:
@@ -64,7 +67,11 @@ def read_study(path: StrPath, overrides: Mapping[str, Any], encoding: str = "utf
                 raise SrllibError(f"{name} has the wrong type", value=own, advice=advice)
             _assign([notebooks[name]], own or {}, path)
     _assign(list(notebooks.values()), overrides, "-p")
-    return Study(path, str(title), notebooks)
+    if SWEEP in notebooks:
+        _inherit(notebooks[SWEEP], {**common, **(chosen[SWEEP] or {}), **overrides}, path)
+    with _at(path, None):
+        jobs = converted("jobs", {**common, **overrides}.get("jobs", 0), int)
+    return Study(path, str(title), notebooks, jobs)
 
 
 def _read_yaml(path: StrPath, encoding: str) -> Lined:
@@ -108,7 +115,8 @@ def _kind(default: Any, annotation: str) -> Any:
 
 
 def _assign(notebooks: list[Notebook], values: Mapping[str, Any], source: StrPath) -> None:
-    known = sorted({name for notebook in notebooks for name in notebook.types})
+    names = {*WORKERS, *(name for notebook in notebooks for name in notebook.types)}
+    known = sorted(names.union(INHERITED) if "sweep" in names else names)
     for name, value in values.items():
         line = getattr(values, "lines", {}).get(name)
         with _at(source, line):
@@ -117,6 +125,15 @@ def _assign(notebooks: list[Notebook], values: Mapping[str, Any], source: StrPat
                 typed = converted(name, value, notebook.types[name])
                 notebook.parameters[name] = with_paths(name, typed)
                 notebook.lines[name] = line or 0
+
+
+def _inherit(notebook: Notebook, values: Mapping[str, Any], file: Path) -> None:
+    """Add the study's values to the sweep's grid. Only the study's own grid outranks them."""
+    common = {name: values[name] for name in INHERITED if values.get(name, "") != ""}
+    with _at(file, None):
+        axes = with_paths("sweep", converted("sweep", common, dict))
+    grid = notebook.parameters.get("sweep", {})
+    notebook.parameters["sweep"] = grid | axes | (grid if "sweep" in values else {})
 
 
 @contextmanager

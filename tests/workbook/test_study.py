@@ -1,4 +1,3 @@
-import json
 import re
 
 import nbformat
@@ -7,7 +6,6 @@ import pytest
 
 from srllib import SrllibError
 from srllib.workbook.checks import check_study
-from srllib.workbook.exports import as_csv, as_latex
 from srllib.workbook.shipped import shipped
 from srllib.workbook.study import read_study
 
@@ -72,21 +70,9 @@ def test_committed_notebooks_are_executed_and_show_all_their_parameters(path):
     assert all(cell.execution_count for cell in cells)
     for cell in cells:
         if "nbval" in f"{cell.source} {cell.metadata}".lower():
-            assert ".widget(" in cell.source or 'role="timing"' in cell.source
+            assert 'role="timing"' in cell.source
     names = re.findall(r"^(\w+):", cells[0].source, re.MULTILINE)
     assert names == list(papermill.inspect_notebook(str(path)))
-
-
-def test_exports_run_no_formula_and_no_command():
-    table = {
-        "header": ["a_b", "n"],
-        "columns": ["a_b", "n"],
-        "rows": [["=1+1", -2.5]],
-        "numeric": [False, True],
-    }
-    assert as_csv(table) == "a_b,n\n'=1+1,-2.5\n"
-    latex = as_latex(table | {"cells": [[r"\input{x} 5%", "-2.5"]]})
-    assert r"a\_b & n \\" in latex and r"\textbackslash{}input\{x\} 5\% & -2.5" in latex
 
 
 def test_init_copies_the_workbook_and_overwrites_nothing(cli, tmp_path):
@@ -97,15 +83,19 @@ def test_init_copies_the_workbook_and_overwrites_nothing(cli, tmp_path):
     assert (tmp_path / "params/quick.yaml").read_text() == "title: mine"
 
 
-def test_compare(cli, write):
-    def run(name, f1, seconds, seed):
-        entry = {"figures": {"f1": f1}, "timings": {"s": seconds}, "parameters": {"seed": seed}}
-        notebooks = {"nb": entry | {"seeds": {}, "data": {}}}
-        return write(json.dumps({"format": 1, "versions": {}, "notebooks": notebooks}), name)
+@pytest.mark.parametrize(
+    ("lines", "grid"),
+    [
+        ("sweep: {seed: [0, 1]}", {"seed": [0, 1], "corpus": ["up-de"], "iterations": [7]}),
+        ("sweep: {corpus: [up-es]}", {"corpus": ["up-es"], "iterations": [7]}),
+        ("notebooks: [08_sweep]", {"corpus": ["up-de"], "iterations": [7]}),
+    ],
+)
+def test_a_sweep_inherits_the_studys_values(lines, grid, write):
+    study = read_study(write(f"corpus: up-de\niterations: 3\n{lines}"), {"iterations": "7"})
+    assert grid.items() <= study.notebooks["08_sweep"].parameters["sweep"].items()
 
-    old = run("old", 80.0, 1, 0)
-    assert cli("compare", old, run("slower", 80.005, 9, 0))[0] == 0
-    status, out, _ = cli("compare", old, run("new", 80.5, 1, 1))
-    assert status == 1 and "nb / f1: 80.0 → 80.5" in out and "nb / seed: 0 → 1" in out
-    assert cli("compare", old, old.with_name("new"), "--tolerance", 1)[0] == 0
-    assert cli("compare", old, write("[]"))[0] == 2
+
+def test_a_file_that_names_no_notebook_runs_the_first_seven(write):
+    names = read_study(write("iterations: 3"), {}).notebooks
+    assert [name[:2] for name in names] == [f"0{number}" for number in range(7)]

@@ -27,6 +27,7 @@ def init(add: Any) -> None:
 
 
 def compare(add: Any) -> None:
-    add("old", metavar="OLD", help="a run's folder, or its results.json")
+    add("old", metavar="OLD", help="a run's folder, its results.json, or an executed notebook")
     add("new", metavar="NEW")
+    add("--only", metavar="NOTEBOOK", action="append", default=[], help="compare this one alone")
     add("--tolerance", metavar="T", type=float, default=0.01, help="default: 0.01")
