@@ -1,4 +1,4 @@
-"""The fast way to the loss and gradient that `model` states, for many events and labels.
+"""The fast way to the loss and gradient that `objective` states, for many events and labels.
 
 Event e has the features `features[e]`, and takes one of the labels of its group: a role of its
 frame, say. Only the pairs of a feature and a label that can meet have a weight.

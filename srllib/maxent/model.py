@@ -1,49 +1,19 @@
-"""Maximum entropy on plain features, written as its formulas. `loglinear` is the fast way.
-
-X [events, features] marks the features of each event, and Y [events, labels] its label. With
-weights W [features, labels] and a Gaussian prior:
-
-    P = softmax(X W)
-    loss = − Σ Y log P + |W|² / (2 variance)
-    gradient = expected − observed + W / variance,  where expected = XᵀP and observed = XᵀY
-"""
+"""A maximum-entropy classifier of plain features, whose training can be followed by the step."""
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 
 from srllib.core.errors import SrllibError, check_choice, check_range, log
+from srllib.maxent.objective import PlainProblem
 from srllib.maxent.trainers import TRAINERS, gis_update
 
-Features = pd.DataFrame | Iterable[Mapping[Hashable, Any]]
-
-
-class PlainProblem:
-    """The formulas above, for the trainers, which hold W as a flat vector."""
-
-    def __init__(self, X: csr_array, Y: np.ndarray, variance: float) -> None:
-        self.X, self.Y, self.variance = X, Y, variance
-        self.most_features = max(1, int(X.sum(axis=1).max()))
-        self.observed = self.counts(Y)
-
-    def probabilities(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
-        log_P = log_softmax(self.X @ weights.reshape(-1, self.Y.shape[1]), axis=1)
-        return -(self.Y * log_P).sum() + weights @ weights / (2 * self.variance), np.exp(log_P)
-
-    def counts(self, P: np.ndarray) -> np.ndarray:
-        return (self.X.T @ P).ravel()
-
-    def loss(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
-        loss, P = self.probabilities(weights)
-        return loss, self.counts(P) - self.observed + weights / self.variance
-
-    def rough_weights(self, passes: int) -> np.ndarray:
-        return np.zeros(len(self.observed))
+Features: TypeAlias = pd.DataFrame | Iterable[Mapping[Hashable, Any]]
 
 
 @dataclass(eq=False, kw_only=True)
@@ -72,10 +42,9 @@ class MaxEnt:
         rows = pd.MultiIndex.from_tuples(pairs, names=["feature", "value"])
         columns = pd.Index(pd.Categorical(gold).categories, name="label")
         problem = self._problem(events, gold, rows, columns)
-        weights, losses = np.zeros(len(problem.observed)), []
-        start = problem.probabilities(weights)[0]
-        if self.iterations:
-            weights, losses = TRAINERS[self.trainer](problem, self.iterations)
+        zeros, train = np.zeros(len(problem.observed)), TRAINERS[self.trainer]
+        start = problem.probabilities(zeros)[0]
+        weights, losses = train(problem, self.iterations) if self.iterations else (zeros, [])
         self.weights_ = pd.DataFrame(weights.reshape(len(rows), -1), rows, columns)
         self.history_ = pd.DataFrame(enumerate([start, *losses]), columns=["iteration", "loss"])
         return self
@@ -152,8 +121,11 @@ def _labels(features: Features, labels: Iterable[Hashable]) -> pd.Series:
     if isinstance(labels, str | Mapping | pd.DataFrame):
         advice = "Give a list or a column, such as table['label']."
         raise SrllibError("these are not labels", value=labels, advice=advice)
-    both_indexed = isinstance(features, pd.DataFrame) and isinstance(labels, pd.Series)
-    if both_indexed and not features.index.equals(labels.index):  # type: ignore[union-attr]
+    if (
+        isinstance(features, pd.DataFrame)
+        and isinstance(labels, pd.Series)
+        and not features.index.equals(labels.index)
+    ):
         advice = "Give them the same index, or give the labels as a list."
         raise SrllibError("the features and the labels have different rows", advice=advice)
     return pd.Series(list(labels))

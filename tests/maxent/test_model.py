@@ -9,7 +9,8 @@ from sklearn.linear_model import LogisticRegression
 
 from srllib import SrllibError
 from srllib.maxent.loglinear import Problem
-from srllib.maxent.model import MaxEnt, PlainProblem
+from srllib.maxent.model import MaxEnt
+from srllib.maxent.objective import PlainProblem
 
 EVENTS = [
     {"pt": "NP", "side": "before"},

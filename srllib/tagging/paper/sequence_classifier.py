@@ -105,7 +105,7 @@ class SequenceClassifier:
 
         results = [[Path([], [], 0.0)] for _ in sequences]
         # Frame by frame, so that the scores of its histories are used while they are cached.
-        for i in sorted(np.flatnonzero(np.diff(first)), key=lambda i: sequences[i].frame):
+        for i in sorted(np.flatnonzero(np.diff(first)).tolist(), key=lambda i: sequences[i].frame):
             results[i] = paths_of(sequences[i].frame, sequences[i].labels, first[i])
         return results
 
