@@ -100,7 +100,7 @@ def test_packing_comes_near_the_entropy():
 def test_a_rounded_model_scores_nearly_the_same_and_is_restored_exactly(example):
     model, groups, vectors = example
     exact = model.scores(groups, vectors)
-    model.round([0.01, 0.002], 0.5)
+    model.round([0.01, 0.002])
     rounded = model.scores(groups, vectors)
     assert 0 < np.abs(rounded - exact).max() < 0.04
     assert (SpanModel.restore(model.parts("m"), "m").scores(groups, vectors) == rounded).all()

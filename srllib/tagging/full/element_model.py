@@ -16,6 +16,7 @@ from srllib.corpus.framenet.frames import Span
 from srllib.corpus.framenet.inventory import Inventory
 from srllib.tagging.full.atoms import Atoms, Target, Text, span_atoms
 from srllib.tagging.full.dependency_spans import candidate_spans, span_codes
+from srllib.tagging.full.plain_text import Found, tidied
 from srllib.tagging.full.spans.groups import Groups, joined, make_groups
 from srllib.tagging.full.spans.labellings import choose, marginals
 from srllib.tagging.full.spans.model import CERTAIN, SpanModel, Training, key_table, table_bits
@@ -45,6 +46,8 @@ class Instance(NamedTuple):
     frame: str
     spans: Sequence[tuple[int, int, str | None]] = ()
     is_exemplar: bool = False
+    # The target's tokens outside the piece that holds its head.
+    parted: Sequence[int] = ()
 
 
 @dataclass
@@ -92,18 +95,21 @@ class ElementModel:
             model.fit(groups, text.vectors, order, training, seed, jobs, "Learning roles")
 
     def find(
-        self, text: Text, instances: Sequence[Instance], least: float, penalty: bool
-    ) -> Iterator[list[tuple[int, int, str, float]]]:
-        """For each instance, (first token, end token, role, probability) of its elements."""
+        self, text: Text, instances: Sequence[Instance], least: float, penalty: bool, tidy: bool
+    ) -> Iterator[list[Found]]:
+        """Each instance's elements, in order. `tidy` applies the rules of `plain_text`."""
         for batch in _batches(text, instances):
             rows, chances = self.pruned(text, batch)
             scores = self.labeller.scores(self._groups(text, batch, rows, chances), text.vectors)
+            if tidy:
+                scores[_ends_in_its_target(text, batch, rows)] = -np.inf
             repeats = self._repeats(batch, scores.shape[1]) * penalty
-            found: list[list[tuple[int, int, str, float]]] = [[] for _ in batch]
+            found: list[list[Found]] = [[] for _ in batch]
             for row, label, chance in choose(rows, scores, repeats, least):
                 i, start, end = rows[row].tolist()
-                found[i].append((start, end, self._roles[batch[i].frame][label], chance))
-            yield from found
+                found[i].append(Found(start, end, self._roles[batch[i].frame][label], chance))
+            for instance, elements in zip(batch, found, strict=True):
+                yield tidied(text, instance.target.head, elements) if tidy else elements
 
     def label(self, text: Text, instances: Sequence[Instance]) -> Iterator[tuple[str, float]]:
         """The role and probability of each span that has none, instance by instance."""
@@ -251,6 +257,20 @@ def _batches(text: Text, instances: Sequence[Instance]) -> Iterator[list[Instanc
         return tokens + tokens**2 // 500
 
     return batched_by_cost(instances, cost, TOKENS_AT_ONCE)
+
+
+def _ends_in_its_target(text: Text, instances: Sequence[Instance], rows: np.ndarray) -> np.ndarray:
+    """Is a row's span one like "the offer down", in "turned the offer down"?"""
+    number, start, end = rows.T
+    parted = [(i, token) for i, instance in enumerate(instances) for token in instance.parted]
+    owner, token = np.array(parted, np.int64).reshape(-1, 2).T
+    is_parted = np.isin(span_codes(number, end, end), span_codes(owner, token + 1, token + 1))
+    target, first, _ = _targets(instances)[number].T
+    return (
+        (is_parted | (text.links["particle"][target] == end - 1))
+        & (start > first)
+        & (end - start > 1)
+    )
 
 
 def _targets(instances: Sequence[Instance]) -> np.ndarray:

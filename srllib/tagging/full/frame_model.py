@@ -4,15 +4,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import expit, logit, softmax
 
 from srllib.core.archive import Parts
 from srllib.corpus.framenet.frames import Frame
 from srllib.corpus.framenet.inventory import Inventory
 from srllib.tagging.full.atoms import Atoms, Text
+from srllib.tagging.full.plain_text import is_name, is_plain_verb
 from srllib.tagging.full.spans.groups import Groups, make_groups
 from srllib.tagging.full.spans.model import CERTAIN, SpanModel, Training, key_table, table_bits
 from srllib.tagging.full.spans.schedule import schedule
@@ -24,7 +26,11 @@ from srllib.tagging.full.unit_index import UnitIndex, spelling
 # are like even where the lexicon leaves no doubt. Words outside the lexicon rely on that.
 RIVALS = 6
 CONTEXT_WORDS = 6
-FINDER_TRAINING = Training(rate=0.1, dense_rate=4e-6, damping=0.5)
+# A word is a target above this chance, which is lower where the rules for plain text guard it.
+TARGET_THRESHOLD = {False: 0.35, True: 0.3}
+# A sentence's share of marked words counts for half when it has this many others.
+DENSITY_PRIOR = 10
+FINDER_TRAINING = Training(rate=0.06, dense_rate=4e-6, damping=0.5)
 CHOOSER_TRAINING = Training(rate=0.04, dense_rate=2e-5, damping=0.5)
 
 
@@ -95,32 +101,40 @@ class FrameModel:
     ) -> None:
         """`targets[sentence]` says of some tokens that they are a target, or (False) unjudged."""
         found = [(s, tokens) for s in targets for tokens in self._candidates(text, s)]
-        judged = [
-            (tokens, tokens in targets[s]) for s, tokens in found if targets[s].get(tokens, 1)
-        ]
+        judged = [(s, tokens) for s, tokens in found if targets[s].get(tokens, True)]
+        is_target = np.array([tokens in targets[s] for s, tokens in judged], bool)
         # Running text has too few units of several words, so some exemplars stand in.
-        phrases = [m.tokens for m in mentions if m.is_exemplar and len(m.tokens) > 1]
-        judged += [(tokens, True) for tokens in phrases[::4]]
-        groups = self._proposals(text, [tokens for tokens, _ in judged])
-        groups.gold[:] = [is_target - 1 for _, is_target in judged]
-        order = partial(schedule, np.zeros(len(judged), bool), 3)
+        phrases = [m.tokens for m in mentions if m.is_exemplar and len(m.tokens) > 1][::4]
+        groups = self._proposals(text, [tokens for _, tokens in judged] + phrases)
+        groups.gold[:] = np.append(is_target, [True] * len(phrases)) - 1
+        groups.offset[: len(judged)] = _thoroughness(
+            np.array([s for s, _ in judged], int), is_target
+        )
+        order = partial(schedule, np.zeros(len(groups.gold), bool), 3)
         self.finder.fit(groups, text.vectors, order, FINDER_TRAINING, seed, jobs, "Targets")
 
     def find(
-        self, text: Text, sentences: Sequence[int], least: float
-    ) -> list[list[tuple[int, ...]]]:
-        """For each sentence, the tokens of its targets. No token is in two."""
+        self, text: Text, sentences: Sequence[int], rules: bool
+    ) -> Iterator[dict[tuple[int, ...], float]]:
+        """For each sentence, the tokens of its targets with their chances. No token is in two.
+
+        With `rules`, no name is a target and every plain use of a verb is.
+        """
         candidates = [self._candidates(text, sentence) for sentence in sentences]
-        groups = self._proposals(text, [tokens for own in candidates for tokens in own])
-        chances = iter(expit(self.finder.scores(groups, text.vectors)[:, 0]))
-        results = []
-        for own in candidates:
-            chosen: list[tuple[int, ...]] = []
-            for chance, tokens in sorted(((next(chances), t) for t in own), reverse=True):
-                if chance > least and not any(set(tokens) & set(other) for other in chosen):
-                    chosen.append(tokens)
-            results.append(sorted(chosen))
-        return results
+        groups = self._proposals(text, list(chain(*candidates)))
+        chances = iter(expit(self.finder.scores(groups, text.vectors)[:, 0]).tolist())
+        for matches in candidates:
+            chosen, taken = {}, set[int]()
+            for chance, tokens in sorted(((next(chances), m) for m in matches), reverse=True):
+                is_wanted = chance > TARGET_THRESHOLD[rules]
+                if rules and len(tokens) == 1:
+                    is_wanted = (
+                        not is_name(text, *tokens) if is_wanted else self._is_verb(text, *tokens)
+                    )
+                if is_wanted and taken.isdisjoint(tokens):
+                    chosen[tokens] = chance
+                    taken.update(tokens)
+            yield dict(sorted(chosen.items()))
 
     def choose(
         self, text: Text, mentions: Sequence[Mention], fitting: Sequence[set[str] | None]
@@ -136,9 +150,9 @@ class FrameModel:
             listed.append(bool(known))
         tables = self.chooser.scores(self._choices(text, mentions, choices), text.vectors)
         for units, is_listed, scores in zip(choices, listed, tables, strict=True):
-            chances = softmax(scores[: len(units)])
-            frame, lu = self.index.units[units[chances.argmax()]]
-            chance = chances[[self.index.units[n][0] == frame for n in units]].sum()
+            frame, lu = self.index.units[units[scores.argmax()]]
+            same = [self.index.units[n][0] == frame for n in units]
+            chance = 1.0 if all(same) else softmax(scores[: len(units)])[same].sum()
             yield Frame((), frame, lu if is_listed and lu else None, None, min(float(chance), 1))
 
     def parts(self) -> Parts:
@@ -152,6 +166,13 @@ class FrameModel:
         if len(model.chooser.weights.keys) != 2 * len(model.index.units):
             raise ValueError("its weights do not fit its lexicon")
         return model
+
+    def _is_verb(self, text: Text, token: int) -> bool:
+        if not is_plain_verb(text, token):
+            return False
+        return any(
+            _class(self.index.units[n][1]) == "v" for n in self.index.lookup(text, [token])[1]
+        )
 
     def _within(self, units: Sequence[int], frames: set[str] | None) -> list[int]:
         return [n for n in units if frames is None or self.index.units[n][0] in frames]
@@ -193,6 +214,17 @@ class FrameModel:
             frame=string_ids(self.index.units[own[0]][0] if own else "" for _, own in found),
             pieces=np.array([len(t) + 9 * (t[-1] - t[0] >= len(t)) for t in targets], np.int64),
         )
+
+
+def _thoroughness(sentence: np.ndarray, is_target: np.ndarray) -> np.ndarray:
+    """For each word, the log odds by which the rest of its sentence is marked more than most.
+
+    As an offset in training, it keeps an annotator's haste from being blamed on the word.
+    """
+    usual = (is_target.sum() + 1) / (len(is_target) + 2)
+    marked = np.bincount(sentence, is_target)[sentence] - is_target
+    others = np.bincount(sentence)[sentence] - 1
+    return logit((marked + DENSITY_PRIOR * usual) / (others + DENSITY_PRIOR)) - logit(usual)
 
 
 def _unit(index: UnitIndex, mention: Mention) -> int:

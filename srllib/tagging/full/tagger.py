@@ -1,33 +1,44 @@
 """The full tagger: from plain sentences to targets, frames and elements."""
 
+import copy
+import functools
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 
 from srllib.core.archive import Parts
-from srllib.core.errors import SrllibError, as_list, check_choice, check_range
+from srllib.core.batches import batched_by_cost
+from srllib.core.errors import SrllibError, as_list, check_choice, check_range, log
 from srllib.core.parallel import progress
 from srllib.corpus.framenet.frames import Element, Frame, FrameSentence, Span
 from srllib.corpus.framenet.inventory import Inventory
 from srllib.corpus.framenet.release import Split
 from srllib.corpus.text.spacy_parser import pipeline_title
-from srllib.maxent.calibration import IDENTITY, calibrated, fit_calibration
-from srllib.tagging.frame_scoring import questions
+from srllib.maxent.calibration import IDENTITY, calibrated
 from srllib.tagging.full.atoms import Text
+from srllib.tagging.full.calibration import fitted_line
 from srllib.tagging.full.element_model import ElementModel, Instance
-from srllib.tagging.full.encoder import encoder_checksum
+from srllib.tagging.full.encoder import encoder_checksum, pinned
 from srllib.tagging.full.frame_model import FrameModel, Mention
+from srllib.tagging.full.plain_text import is_plain_verb
 from srllib.tagging.full.syntax import analyse
 from srllib.tagging.tagger import Tagger
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
-PARTS = ("exemplars", "sharing", "relations", "repeat-penalty")
-TARGET_THRESHOLD = 0.35
-SENTENCES_AT_ONCE = 500
+PARTS = ("exemplars", "sharing", "relations", "repeat-penalty", "plain-text-rules")
+CHARACTERS_AT_ONCE = 100_000
+# From plain text, an element's probability times its frame's must reach this much of the threshold.
+JOINT_SHARE = 0.7
+# The grids of a compact model's hashed and dense weights, on which each stage loses about as much.
+GRIDS = {
+    "finder": (0.04, 1e-4),
+    "chooser": (0.03, 3e-4),
+    "pruner": (0.03, 1.0),
+    "labeller": (0.015, 1e-4),
+}
 
 # A frame in hand: its sentence's number, and the frame itself.
 Located = tuple[int, Frame]
@@ -69,26 +80,41 @@ class FullTagger(Tagger):
                 raise SrllibError("no frame has all these roles", value=roles, advice=advice)
 
     def depends_on(self) -> list[Any]:
-        encoder = "none" if self.encoder == "none" else encoder_checksum(self.encoder)
-        return [pipeline_title(self.pipeline), encoder]
+        encoder = self._encoder()
+        return [pipeline_title(self.pipeline), encoder and encoder_checksum(encoder)]
+
+    def compacted(self) -> Self:
+        """A copy with rounded weights, whose file is an eighth of the size."""
+        self._check_fitted()
+        small = copy.deepcopy(self)
+        for stage, steps in GRIDS.items():
+            (vars(small.frames_) | vars(small.elements_))[stage].round(steps)
+        return small
 
     def parse(self, sentences: Sequence[FrameSentence], cache: bool = False) -> Text:
         """The sentences' tokens, trees and vectors, as `complete` reads them."""
-        self.depends_on()  # a missing encoder should stop the run before the parse, not after it
-        encoder = None if self.encoder == "none" else self.encoder
+        # First, so that a missing encoder stops the run before the parse and not after it.
+        pipeline, checksum = self.depends_on()
+        if trained := getattr(self, "trained_with_", None):
+            if pipeline != trained["pipeline"]:
+                _warn_of("spaCy model", trained["pipeline"], pipeline)
+            if checksum != trained["checksum"]:
+                _warn_of("encoder", trained["encoder"], f"another ({self.encoder})")
         workers = {"jobs": self.jobs, "scheduler": self.scheduler} if cache else None
-        return Text(analyse(sentences, self.pipeline, encoder, workers))
+        return Text(analyse(sentences, self.pipeline, self._encoder(), workers))
 
     def complete(self, sentences: Sequence[FrameSentence], text: Text) -> None:
         """`predict` in place, for a caller that has the sentences' parse."""
         if text.vectors.shape[1] != self.width_ and len(text.vectors):
             advice = "Give the encoder that the model was trained with."
             raise SrllibError("the wrong encoder", value=self.encoder, advice=advice)
-        self._find_targets(text, sentences)
-        located = [(s, f) for s, f in _frames(sentences) if text.tokens_of(s, f.target)]
-        self._choose_frames(text, [(s, f) for s, f in located if f.name is None])
-        self._label(text, [(s, f) for s, f in located if not all(e.role for e in f.elements or [])])
-        self._find_elements(text, [(s, f) for s, f in located if f.elements is None])
+        given = [(s, f) for s, f in _frames(sentences) if text.tokens_of(s, f.target)]
+        self._choose_frames(text, [(s, f) for s, f in given if f.name is None])
+        found = self._find_frames(text, sentences)
+        self._label(text, [(s, f) for s, f in given if not all(e.role for e in f.elements or [])])
+        self._find_elements(text, [(s, f) for s, f in given if f.elements is None] + found)
+        if "plain-text-rules" not in self.without:
+            self._drop_doubtful(text, found)
         for _, frame in _frames(sentences):
             frame.elements = frame.elements or []
 
@@ -142,39 +168,60 @@ class FullTagger(Tagger):
             "sharing" not in self.without,
         )
         self.elements_.fit(text, instances, self.seed, self.jobs)
-        self.width_, self.calibration_ = text.vectors.shape[1], IDENTITY
+        self.width_ = text.vectors.shape[1]
         self._calibrate(split.dev)
 
     def _calibrate(self, dev: Sequence[FrameSentence]) -> None:
-        chosen, self.threshold = self.threshold, 0.1
-        try:
-            answers = self.predict(questions(dev, "A"))
-        finally:
-            self.threshold = chosen
-        outcomes = []
-        for (_, truth), (_, answer) in zip(_frames(dev), _frames(answers), strict=True):
-            gold = {(e.start, e.end, e.role) for e in truth.elements or []}
-            found = answer.elements or []
-            outcomes += [(e.probability, (e.start, e.end, e.role) in gold) for e in found]
-        self.calibration_ = fit_calibration(*np.array(outcomes, float).reshape(-1, 2).T)
+        """Note what the tagger was trained with, and fit a line for each test's probabilities."""
+        encoder, (pipeline, checksum) = self._encoder(), self.depends_on()
+        self.trained_with_ = {
+            "pipeline": pipeline,
+            "encoder": pinned(encoder) if encoder else "none",
+            "checksum": checksum,
+        }
+        self.lines_ = dict.fromkeys(["A", "targets", "text"], IDENTITY)
+        if dev:
+            eager, text = self.with_settings(threshold=0.1), self.parse(dev, cache=True)
+            answer = functools.partial(eager.complete, text=text)
+            self.lines_ = {test: fitted_line(dev, test, answer) for test in self.lines_}
+
+    def _encoder(self) -> str | None:
+        """The encoder's name, with the revision that this tagger was trained with."""
+        trained = getattr(self, "trained_with_", {}).get("encoder", "")
+        if trained.startswith(f"{self.encoder}@"):
+            return trained
+        return None if self.encoder == "none" else self.encoder
 
     def _complete(self, sentences: list[FrameSentence], keep_parses: bool) -> None:
-        step = SENTENCES_AT_ONCE * (20 if keep_parses else 1)
-        for first in progress(range(0, len(sentences), step), "Tagging" * (len(sentences) > step)):
-            batch = sentences[first : first + step]
+        # Parses that are kept are spread over workers, which want more at once.
+        most = CHARACTERS_AT_ONCE * (10 if keep_parses else 1)
+        batches = list(batched_by_cost(sentences, lambda sentence: len(sentence.text), most))
+        for batch in progress(batches, "Tagging" * (len(batches) > 1)):
             self.complete(batch, self.parse(batch, keep_parses))
 
-    def _find_targets(self, text: Text, sentences: Sequence[FrameSentence]) -> None:
+    def _find_frames(self, text: Text, sentences: Sequence[FrameSentence]) -> list[Located]:
+        """Give targets and frames to the sentences that have none."""
         bare = [s for s, sentence in enumerate(sentences) if sentence.frames is None]
-        for s, found in zip(bare, self.frames_.find(text, bare, TARGET_THRESHOLD), strict=True):
-            sentences[s].frames = [Frame(_pieces(text, tokens)) for tokens in found]
+        found = list(self.frames_.find(text, bare, "plain-text-rules" not in self.without))
+        mentions = [Mention(tokens) for targets in found for tokens in targets]
+        choices, located = self.frames_.choose(text, mentions, [None] * len(mentions)), []
+        for s, targets in zip(bare, found, strict=True):
+            frames = sentences[s].frames = []
+            for (tokens, chance), frame in zip(targets.items(), choices, strict=False):
+                frame.target = _pieces(text, tokens)
+                if line := self.lines_.get("text"):
+                    frame.probability = calibrated(chance * (frame.probability or 0), line)
+                frames.append(frame)
+                located.append((s, frame))
+        return located
 
     def _choose_frames(self, text: Text, located: list[Located]) -> None:
         mentions = [Mention(text.tokens_of(s, f.target), lu=f.lu) for s, f in located]
         choices = self.frames_.choose(text, mentions, [self._fitting(f) for _, f in located])
         for (_, frame), choice in zip(located, choices, strict=True):
             frame.name, frame.lu = choice.name, frame.lu or choice.lu
-            frame.probability = choice.probability
+            line, chance = self.lines_.get("targets"), choice.probability or 0
+            frame.probability = calibrated(chance, line) if line else chance
 
     def _fitting(self, frame: Frame) -> set[str] | None:
         """The frames that could have the elements given; None if there are none."""
@@ -193,24 +240,57 @@ class FullTagger(Tagger):
 
     def _find_elements(self, text: Text, located: list[Located]) -> None:
         instances = [_instance(text, *pair) for pair in located]
-        least = calibrated(self.threshold, self.calibration_, inverse=True)
-        results = self.elements_.find(text, instances, least, "repeat-penalty" not in self.without)
+        line = self.lines_["A"]
+        least = calibrated(self.threshold, line, inverse=True)
+        penalty, tidy = (
+            part not in self.without for part in ("repeat-penalty", "plain-text-rules")
+        )
+        results = self.elements_.find(text, instances, least, penalty, tidy)
         for (_, frame), found in zip(located, results, strict=True):
             frame.elements = [
-                Element(*text.characters(start, end), role, calibrated(chance, self.calibration_))
+                Element(*text.characters(start, end), role, calibrated(chance, line))
                 for start, end, role, chance in found
             ]
 
+    def _drop_doubtful(self, text: Text, found: list[Located]) -> None:
+        """Leave a doubtful frame only its surest elements. A verb's matter too much for that."""
+        for s, frame in found:
+            if not is_plain_verb(text, text.target(text.tokens_of(s, frame.target)).head):
+                least = JOINT_SHARE * self.threshold / (frame.probability or 1)
+                frame.elements = [e for e in frame.elements or [] if (e.probability or 0) > least]
+
+    @classmethod
+    def upgrade(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        """Saved settings, less the rules for a model that was saved before there were any."""
+        if settings.pop("knows_rules", False):
+            return settings
+        return settings | {"without": [*settings["without"], "plain-text-rules"]}
+
     def _parts(self) -> Parts:
-        own = {"inventory": asdict(replace(self.inventory_, relations=[])), "width": self.width_}
-        own["calibration"] = self.calibration_
-        return own | self.frames_.parts() | self.elements_.parts()
+        learned = {
+            "settings": self.settings() | {"knows_rules": True},
+            "inventory": asdict(replace(self.inventory_, relations=[])),
+            "width": self.width_,
+            "lines": self.lines_,
+            "trained_with": self.trained_with_,
+        }
+        return learned | self.frames_.parts() | self.elements_.parts()
 
     def _restore(self, parts: Parts) -> None:
         self.inventory_, self.width_ = Inventory(**parts["inventory"]), parts["width"]
-        self.calibration_ = parts["calibration"]
+        # Format 1 has a line for elements alone, and no record of the training.
+        self.lines_ = parts.get("lines") or {"A": parts["calibration"]}
+        self.trained_with_ = parts.get("trained_with", {})
         self.frames_ = FrameModel.restore(self.inventory_, parts)
         self.elements_ = ElementModel.restore(self.inventory_, parts)
+
+
+@functools.cache
+def _warn_of(what: str, trained: str, present: str) -> None:
+    log.warning(
+        f"The tagger was trained with the {what} {trained}, and is run with {present}. "
+        "Its answers may be worse: use the same one, or train it again."
+    )
 
 
 def _frames(sentences: Sequence[FrameSentence]) -> Iterator[Located]:
@@ -218,12 +298,14 @@ def _frames(sentences: Sequence[FrameSentence]) -> Iterator[Located]:
 
 
 def _instance(text: Text, sentence: int, frame: Frame) -> Instance:
-    target, spans = text.target(text.tokens_of(sentence, frame.target)), []
+    target_tokens = text.tokens_of(sentence, frame.target)
+    target, spans = text.target(target_tokens), []
+    parted = [token for token in target_tokens if not target.start <= token < target.end]
     for element in frame.elements or []:
         # FrameNet has a few spans of whitespace alone.
         tokens = text.tokens_of(sentence, [(element.start, element.end)]) or [target.head]
         spans.append((tokens[0], tokens[-1] + 1, element.role))
-    return Instance(target, f"{frame.name}", spans)
+    return Instance(target, f"{frame.name}", spans, parted=parted)
 
 
 def _targets(text: Text, s: int, sentence: FrameSentence) -> dict[tuple[int, ...], bool]:

@@ -113,12 +113,10 @@ class SpanModel:
         dense = self._dense(_inputs(vectors, one_slot_each), keys[keys >= 0])
         return np.append(hashed.sum(axis=1) * self.steps[0], dense.sum(axis=1) * self.steps[1])
 
-    def round(self, steps: Sequence[float], least: float) -> None:
-        """Put the weights on grids, to be saved small. Those under `least` steps become 0."""
-        grids = []
-        for weights, old, new in zip(self.weights[2:], self.steps, steps, strict=True):
-            counts = weights * np.float32(old / new)
-            grids.append((np.rint(counts) * (np.abs(counts) >= least)).astype(np.int16))
+    def round(self, steps: Sequence[float]) -> None:
+        """Put the hashed and the dense weights on grids, on which they are saved small."""
+        scaled = zip(self.weights[2:], np.divide(self.steps, steps).tolist(), strict=True)
+        grids = (np.rint(weights * scale).astype(np.int16) for weights, scale in scaled)
         self.weights, self.steps = Weights(*self.weights[:2], *grids), list(steps)
 
     def parts(self, name: str) -> Parts:
