@@ -1,23 +1,28 @@
 """`srllib train`."""
 
+import sys
 from argparse import Namespace
+from pathlib import Path
 
 from srllib.commands.options import given, refuse
 from srllib.core.errors import SrllibError
 from srllib.core.files import check_outputs
-from srllib.corpus.framenet.jsonl import check_complete, stream_frames
+from srllib.core.streams import standard_stream
+from srllib.corpus.framenet.jsonl import check_complete, holds_frames, stream_frames
 from srllib.corpus.framenet.release import FrameNet
 from srllib.tagging.default import TAGGERS
 
 
 def train(options: Namespace) -> None:
     if bool(options.annotated) == bool(options.split):
-        advice = "Give either --split senseval, --split fulltext or a .jsonl file."
+        advice = "Give either --split senseval, --split fulltext or a file of annotated sentences."
         raise SrllibError("expected one source of training data", advice=advice)
-    unused = ["trainer"] if options.model == "full" else ["pipeline", "encoder"]
+    unused = ["trainer", "parser"] if options.model == "full" else ["encoder"]
     refuse(options, unused, f"with the {options.model} model")
-    check_outputs([options.save], [options.annotated])
-    settings = given(options, "trainer", "threshold", "pipeline", "encoder", "jobs", "scheduler")
+    inside = Path(options.annotated).glob("*") if options.annotated else []
+    check_outputs([options.save], [options.annotated, *(f for f in inside if holds_frames(f))])
+    settings = given(options, "trainer", "parser", "threshold", "pipeline", "encoder")
+    settings |= given(options, "jobs", "scheduler")
     tagger = TAGGERS[options.model](**settings)
     if options.annotated:
         refuse(options, ["frames", "framenet"], "with your own sentences")
@@ -27,4 +32,5 @@ def train(options: Namespace) -> None:
         framenet = FrameNet(options.framenet or "1.7", jobs=options.jobs)
         tagger.fit(framenet.split(options.split, options.frames or ()))
     tagger.save(options.save)
-    print(f"Saved a tagger of {len(tagger.inventory_.roles):,} frame(s) as {options.save}")
+    note = f"Saved a tagger of {len(tagger.inventory_.roles):,} frame(s) as {options.save}"
+    print(note, file=sys.stderr if standard_stream(options.save) else sys.stdout)

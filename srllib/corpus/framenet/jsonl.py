@@ -44,6 +44,11 @@ def is_jsonl(path: StrPath) -> bool:
     return os.fspath(path).lower().removesuffix(".gz").endswith((".jsonl", ".ndjson", ".json"))
 
 
+def holds_frames(file: Path) -> bool:
+    """Is this file of a folder read with the folder?"""
+    return bool(_FRAME_FILE.fullmatch(file.name))
+
+
 def stream_frames(
     path: StrPath,
     encoding: str,
@@ -53,7 +58,7 @@ def stream_frames(
     """Each sound sentence of a file, or of the files in a folder. `check` may refuse more."""
     files: list[StrPath] = [path]
     if Path(path).is_dir():
-        files = [file for file in sorted(Path(path).iterdir()) if _FRAME_FILE.fullmatch(file.name)]
+        files = [*filter(holds_frames, sorted(Path(path).iterdir()))]
     if not files:
         advice = "Its files' names must end in .jsonl, .xml, .conll or .tsv."
         raise SrllibError("the folder has no file of frames", file=path, advice=advice)
