@@ -5,13 +5,14 @@ CHARNIAK := .venv/.charniak
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 PYTHON ?= python3
 NOTEBOOKS ?= $(wildcard notebooks/*.ipynb)
+EWT ?= ../shared/data/ewt/en_ewt-train.conllu.gz
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 export JUPYTER_PREFER_ENV_PATH := 1
 export CONDA_ALWAYS_YES := true
 export MAMBA_ALWAYS_YES := true
 
-.PHONY: reports publish lab test lint unit nbval test-slow notebooks charniak
+.PHONY: reports publish lab test lint unit nbval test-slow notebooks charniak events-model
 
 reports: $(READY)
 	$(BIN)/srllib run params/quick.yaml --out out/quick
@@ -43,6 +44,10 @@ test-slow: $(CHARNIAK)
 # Refresh the outputs that nbval compares with.
 notebooks: $(READY)
 	$(BIN)/python tests/refresh_notebooks.py $(NOTEBOOKS)
+
+# Train the shipped model of actors and undergoers again.
+events-model: $(READY)
+	$(BIN)/python -m srllib.tagging.events.training $(EWT)
 
 # Charniak's parser is the one thing that needs a C++ compiler.
 charniak: $(CHARNIAK)
