@@ -12,7 +12,7 @@ export JUPYTER_PREFER_ENV_PATH := 1
 export CONDA_ALWAYS_YES := true
 export MAMBA_ALWAYS_YES := true
 
-.PHONY: reports publish lab test lint unit nbval test-slow notebooks charniak events-model
+.PHONY: reports publish lab test lint unit nbval test-slow notebooks charniak model events-model
 
 reports: $(READY)
 	$(BIN)/srllib run params/quick.yaml --out out/quick
@@ -45,7 +45,10 @@ test-slow: $(CHARNIAK)
 notebooks: $(READY)
 	$(BIN)/python tests/refresh_notebooks.py $(NOTEBOOKS)
 
-# Train the shipped model of actors and undergoers again.
+# Train the shipped models again: the full tagger, and that of actors and undergoers.
+model: $(READY)
+	$(BIN)/python -m srllib.tagging.full.shipped
+
 events-model: $(READY)
 	$(BIN)/python -m srllib.tagging.events.training $(EWT)
 
