@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from srllib.induction.split_merge import SplitMerge
     from srllib.maxent.model import MaxEnt
     from srllib.tagging.default import load_tagger
+    from srllib.tagging.events.scoring import score_events
     from srllib.tagging.frame_scoring import questions, score_frames
     from srllib.tagging.full.tagger import FullTagger
     from srllib.tagging.paper.atoms import atom
@@ -63,6 +64,7 @@ __all__ = [
     "read_corpus",
     "read_frames",
     "score_arguments",
+    "score_events",
     "score_frames",
     "score_role_names",
     "score_roles",
@@ -94,6 +96,7 @@ _HOMES = {
     "induction.split_merge": ["SplitMerge"],
     "maxent.model": ["MaxEnt"],
     "tagging.default": ["load_tagger"],
+    "tagging.events.scoring": ["score_events"],
     "tagging.frame_scoring": ["questions", "score_frames"],
     "tagging.full.tagger": ["FullTagger"],
     "tagging.paper.atoms": ["atom"],

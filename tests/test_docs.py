@@ -1,9 +1,11 @@
 """The manual's examples run, and its lists are whole."""
 
+import ast
 import re
 import shlex
 from pathlib import Path
 
+import nbformat
 import papermill
 import pytest
 
@@ -20,9 +22,7 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
-def test_the_python_examples_run(page, full_tagger, tmp_path, monkeypatch):
-    # The default tagger takes many minutes to train, so a small one stands in for it.
-    monkeypatch.setattr("srllib.tagging.default._default", lambda jobs: full_tagger)
+def test_the_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
     exec("\n".join(blocks(ROOT / page, "python")), names)
@@ -51,3 +51,19 @@ def test_every_public_name_parameter_and_limit_is_documented():
     assert [name for name in names if f"`{name}`" not in parameters] == []
     sizes = [size for name, size in vars(limits).items() if name.isupper() and "BYTES" not in name]
     assert [size for size in sizes if f"| {size:,} |" not in formats] == []
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+def test_notebooks_use_documented_names_only(path):
+    documented = " ".join(re.findall(r"`[^`\n]+`", (ROOT / "docs/api.md").read_text()))
+    code = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    nodes = list(ast.walk(ast.parse("\n".join(code))))
+    imports = [n for n in nodes if isinstance(n, ast.ImportFrom) and n.module.startswith("srllib")]
+    used = {alias.name for node in imports for alias in node.names}
+    modules = {"srllib", *used}
+    for node in (node for node in nodes if isinstance(node, ast.Attribute)):
+        owner = getattr(node.value, "id", "")
+        assert not node.attr.startswith("_")
+        if owner in modules and owner.islower():
+            used.add(node.attr if owner == "srllib" else f"{owner}.{node.attr}")
+    assert [name for name in used if not re.search(rf"\b{re.escape(name)}\b", documented)] == []

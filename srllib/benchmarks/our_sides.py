@@ -1,8 +1,11 @@
 """srllib's side of each benchmark. Each function sets up and warms up, and returns the work."""
 
+import logging
+import os
+import subprocess
+import sys
 import zlib
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -11,12 +14,15 @@ from srllib.corpus.framenet.frames import FrameSentence
 from srllib.corpus.framenet.release import FrameNet
 from srllib.corpus.framenet.tokens import tokenize, treebank_words
 from srllib.corpus.propbank.corpus import Corpus
+from srllib.corpus.propbank.loading import read_corpus
 from srllib.induction.ordering import OrderingModel
+from srllib.induction.shared.model import SharedModel
 from srllib.maxent import trainers
 from srllib.maxent.loglinear import Problem
-from srllib.tagging.default import tag
+from srllib.tagging.default import load_tagger
 from srllib.tagging.full.tagger import FullTagger
 from srllib.tagging.paper.charniak import charniak_trees
+from srllib.tagging.texts import tag
 
 Events = tuple[np.ndarray, np.ndarray, np.ndarray, list[list[int]]]
 
@@ -84,7 +90,43 @@ def full_training(sentences: list[FrameSentence], pipeline: str, jobs: int) -> W
     return Work(train)
 
 
-def tagging(texts: list[str], tagger: Any) -> Work:
-    """From plain text to elements, sentence splitting included."""
+def tagging(texts: list[str], pipeline: str) -> Work:
+    """From plain text to elements with the shipped model, sentence splitting included."""
+    tagger = load_tagger().with_settings(pipeline=pipeline, jobs=1)
     tag(texts[:20], tagger)
     return Work(lambda: len(tag(texts, tagger)))
+
+
+def lexicon(file: Path, pipeline: str) -> Work:
+    """From a text or a treebank that is read anew each time, to the verbs' alternations."""
+
+    def induce() -> int:
+        empty_the_cache(keep="vectors")
+        corpus = read_corpus(file, pipeline=pipeline, jobs=1)
+        return len(SharedModel(jobs=1).fit(corpus).lexicon(corpus).alternations())
+
+    logging.getLogger("srllib").setLevel(logging.ERROR)
+    induce()
+    return Work(induce)
+
+
+def events(table: Path, pipeline: str) -> Work:
+    """The whole command, on all cores."""
+    flags = ["--events", table.with_suffix(".parquet"), "--pipeline", pipeline]
+    return Work(lambda: python("-m", "srllib", "tag", table, *flags))
+
+
+def first_answer(code: str) -> Work:
+    """A new interpreter with empty caches, numba's too. Downloads are not timed."""
+
+    def answer() -> None:
+        empty_the_cache()
+        python("-c", code, NUMBA_CACHE_DIR=os.environ["SRLLIB_CACHE"])
+
+    answer()
+    return Work(answer)
+
+
+def python(*arguments: object, **variables: str) -> None:
+    command = [sys.executable, *map(str, arguments)]
+    subprocess.run(command, env=os.environ | variables, check=True, capture_output=True)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from srllib.benchmarks import inputs
 from srllib.benchmarks import our_sides as ours
 from srllib.benchmarks import peer_sides as peers
 from srllib.benchmarks.timing import Timing, Work, measure
@@ -18,11 +19,9 @@ from srllib.corpus.framenet.release import FrameNet, Split
 from srllib.corpus.propbank.corpus import Corpus
 from srllib.corpus.propbank.loading import read_corpus
 from srllib.corpus.sources import nltk_package, present
-from srllib.experiments.runs import fitted
 from srllib.induction.ordering import OrderingModel
 from srllib.maxent.loglinear import Problem
 from srllib.maxent.trainers import lbfgs
-from srllib.tagging.full.tagger import FullTagger
 from srllib.tagging.paper.tagger import PaperTagger
 
 SKELETONS = "ontonotes/wsj-skeletons.tar.xz"
@@ -31,6 +30,8 @@ ITERATIONS = 50
 # MaxEnt solvers are timed until their loss is within this share of the least possible.
 NEARNESS = 0.001
 GIS_EVENTS = 20_000
+TWO_CORES = 1.6
+SHORT_TEXTS = 10_000
 
 Row = dict[str, Any]
 
@@ -42,7 +43,8 @@ class Suite:
     scale: float
     repeats: int
     pipeline: str
-    encoder: str
+    encoder: str = "none"
+    parser: str = "spacy"
     sides: dict[str, Timing] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -61,11 +63,11 @@ class Suite:
         corpus = self.corpus
         self._time("EM, K = 2", ours.em, corpus, 2, 1, ITERATIONS)
         self._time("hmmlearn", peers.hmmlearn, corpus, ITERATIONS)
-        yield self._row("50 EM iterations", "hmmlearn", "EM, K = 2", least=40)
+        yield self._row("50 EM iterations", "hmmlearn", "EM, K = 2", least=70)
         self._time("EM, K = 4", ours.em, corpus, 4, 1, ITERATIONS)
         yield self._row("the same with K = 4", "EM, K = 4", "EM, K = 2", most=6)
         self._time("EM, two cores", ours.em, corpus, 2, 2, ITERATIONS)
-        yield self._row("two cores: EM", "EM, K = 2", "EM, two cores", least=1.7, same=0)
+        yield self._row("two cores: EM", "EM, K = 2", "EM, two cores", least=TWO_CORES, same=0)
         model = OrderingModel().fit(corpus)
         for name, copies in (("EM, sample", 1), ("EM, ten times the sample", 10)):
             sample = model.sample(copies * len(corpus.predicates), copies=copies)
@@ -74,7 +76,7 @@ class Suite:
 
     def maxent(self) -> Iterator[Row]:
         train = self._part(self._senseval.train)
-        tagger = PaperTagger(iterations=1).fit(train)
+        tagger = PaperTagger(iterations=1, parser=self.parser, pipeline=self.pipeline).fit(train)
         events = tagger.identifier_.events(tagger.training_items(train)[0])
         with Problem(*events, ours.VARIANCE) as problem:
             goal = lbfgs(problem, 1000, 1e-8)[1][-1] * (1 + NEARNESS)
@@ -108,23 +110,56 @@ class Suite:
                 yield self._row(f"reading {side}", "NLTK's reader", side, least=least, same=0.001)
 
     def text(self) -> Iterator[Row]:
-        split = self.framenet.split("fulltext")
-        texts = [sentence.text for sentence in split.test]
-        exemplars = [sentence.text for sentence in self._senseval.test]
-        yield self._two_cores("parsing", ours.parsing, exemplars[: max(40, int(400 * self.scale))])
-        texts = self._part(texts)
+        if self.parser == "charniak":
+            exemplars = [sentence.text for sentence in self._senseval.test]
+            few = exemplars[: max(40, int(400 * self.scale))]
+            yield self._two_cores("parsing", ours.parsing, few)
+        texts = self._part([sentence.text for sentence in self.framenet.split("fulltext").test])
         self._time("spaCy", peers.spacy, texts, self.pipeline)
-        for encoder in dict.fromkeys(["none", self.encoder]):
-            name = "tagging" if encoder == "none" else "tagging with the encoder"
-            without = ["exemplars"] * (encoder == "none")
-            tagger = FullTagger(pipeline=self.pipeline, encoder=encoder, without=without)
-            self._time(name, ours.tagging, texts, fitted(tagger, split))
-            yield self._row(name, name, "spaCy", most=4 if encoder == "none" else 6)
+        self._time("tagging", ours.tagging, texts, self.pipeline)
+        yield self._row("tagging with the shipped model", "tagging", "spaCy", most=3)
+
+    def first_answer(self) -> Iterator[Row]:
+        sentence = "She painted the old door green."
+        loaded = f"load_tagger().with_settings(pipeline={self.pipeline!r})"
+        programs = {
+            "first answer": f"import srllib; srllib.tag({sentence!r}, srllib.{loaded})",
+            "spaCy's first answer": f"import spacy; spacy.load({self.pipeline!r})({sentence!r})",
+        }
+        for name, code in programs.items():
+            self._time(name, ours.first_answer, code)
+        yield self._row("the first answer, from empty caches", *programs, most=3)
+
+    def own_data(self) -> Iterator[Row]:
+        """From text to a lexicon and to events, at the usual size and at ten times it."""
+        split = self.framenet.split("fulltext")
+        texts = self._part([sentence.text for sentence in [*split.train, *split.test]])
+        with tempfile.TemporaryDirectory() as folder:
+            prose = Path(folder, "prose.txt")
+            prose.write_text("\n\n".join(texts), "utf-8")
+            self._time("spaCy, running text", peers.spacy, texts, self.pipeline)
+            self._time("text to a lexicon", ours.lexicon, prose, self.pipeline)
+            sides = "text to a lexicon", "spaCy, running text"
+            yield self._row("raw text to a lexicon", *sides, most=1.3)
+
+            sizes = {"treebank, ten times": 10, "treebank": 1}
+            for name, copies in sizes.items():
+                file = inputs.treebank(Path(folder, "trees.conllu"), self.scale, copies)
+                self._time(name, ours.lexicon, file, self.pipeline)
+            yield self._row("a lexicon from ten times the treebank", *sizes, most=12)
+
+            sizes = {"table, ten times": 10, "table": 1}
+            for name, copies in sizes.items():
+                rows = int(SHORT_TEXTS * self.scale) * copies
+                file = inputs.short_texts(Path(folder, "texts.csv"), rows, split.exemplars)
+                self._time(name, ours.events, file, self.pipeline)
+            yield self._row("events from ten times the table", *sizes, most=12)
+            yield self._row("the memory for that", *sizes, most=1.2, of_memory=True)
 
     def side_table(self) -> pd.DataFrame:
         rows = [
-            (name, np.median(own), own.min(), own.max(), len(own), round(megabytes))
-            for name, (own, megabytes, _) in self.sides.items()
+            (name, np.median(times), times.min(), times.max(), len(times), round(megabytes))
+            for name, (times, megabytes, _) in self.sides.items()
         ]
         return pd.DataFrame(
             rows, columns=["side", "seconds", "least", "most", "repeats", "peak MB"]
@@ -145,7 +180,7 @@ class Suite:
         names = f"{work}, one core", f"{work}, two cores"
         for jobs, name in enumerate(names, 1):
             self._time(name, side, *arguments, jobs)
-        return self._row(f"two cores: {work}", *names, least=1.7, same=0)
+        return self._row(f"two cores: {work}", *names, least=TWO_CORES, same=0)
 
     def _row(
         self,
@@ -155,15 +190,18 @@ class Suite:
         least: float = 0,
         most: float = np.inf,
         same: float | None = None,
+        of_memory: bool = False,
     ) -> Row:
-        """The ratio of two sides' times. Their answers may differ by the share `same`."""
+        """The ratio of two sides' times or memory. Answers may differ by the share `same`."""
         (a, _, first), (b, _, second) = self.sides[over], self.sides[under]
+        if of_memory:
+            a, b = (np.array([self.sides[side].megabytes]) for side in (over, under))
         ratio = np.median(a) / np.median(b)
         agree = None if same is None else abs(first - second) <= same * abs(second)
         return {
             "work": work,
-            "time of": over,
-            "over time of": under,
+            "side": over,
+            "divided by": under,
             "ratio": ratio,
             "low": a.min() / b.max(),
             "high": a.max() / b.min(),

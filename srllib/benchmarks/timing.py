@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import wait
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,9 +50,12 @@ def measure(side: Callable[..., Work], arguments: tuple[Any, ...], repeats: int)
     return Timing(np.array(seconds), peak / 1e6, answer)
 
 
-def empty_the_cache() -> None:
-    """Within a side: go on with a cache that has nothing in it."""
-    os.environ["SRLLIB_CACHE"] = tempfile.mkdtemp(dir=os.environ["SRLLIB_CACHE"])
+def empty_the_cache(keep: str = "") -> None:
+    """Within a side: go on with a cache that has nothing in it, but for one kind of entry."""
+    old = Path(os.environ["SRLLIB_CACHE"])
+    new = os.environ["SRLLIB_CACHE"] = tempfile.mkdtemp(dir=old)
+    if keep and (old / keep).is_dir():
+        (old / keep).rename(Path(new, keep))
 
 
 def _timed(

@@ -3,6 +3,7 @@
 from typing import Any
 
 from srllib.commands.flags import reading
+from srllib.commands.flags.induce import finding
 
 
 def score(add: Any) -> None:
@@ -15,4 +16,5 @@ def score(add: Any) -> None:
     )
     add("--framenet", metavar="DIR", help="says which roles are core (default: 1.7, if installed)")
     add("--json", action="store_true", help="print the scores as JSON")
+    finding(add)
     reading(add, corpora=True)
