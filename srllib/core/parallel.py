@@ -1,7 +1,9 @@
 """Spreading tasks over local cores or a Dask cluster, with a progress bar."""
 
+import io
 import itertools
 import os
+import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sized
@@ -24,8 +26,27 @@ def progress(
     """A tqdm bar that appears after two seconds. `SRLLIB_PROGRESS=0` hides it."""
     hidden = not label or os.environ.get("SRLLIB_PROGRESS") == "0"
     hidden |= threading.current_thread() is not threading.main_thread()  # its caller has a bar
-    # A text bar, unlike a widget, also shows under papermill and leaves nothing dead behind.
-    return tqdm(items, label, total, unit=unit, delay=2, leave=False, disable=hidden)
+    # `srllib run` sets the variable in its kernels, so that their bars reach its terminal.
+    is_in_cell = "ipykernel" in sys.modules and "SRLLIB_PROGRESS" not in os.environ
+    line = _CellLine() if is_in_cell else None
+    return tqdm(items, label, total, file=line, unit=unit, delay=2, leave=False, disable=hidden)
+
+
+class _CellLine(io.TextIOBase):
+    """One output of a notebook's cell, redrawn in place. Standard error would leave a red band."""
+
+    encoding = "utf-8"
+    _output: Any = None
+
+    def write(self, text: str) -> int:
+        from IPython.display import display
+
+        line = {"text/plain": text.strip()} if text.strip() else {"text/html": ""}
+        if self._output:
+            self._output.update(line, raw=True)
+        elif text.strip():
+            self._output = display(line, raw=True, display_id=True)
+        return len(text)
 
 
 def cores(jobs: int | None) -> int:

@@ -1,84 +1,118 @@
-"""The widgets of `06_explore`, and the views behind them, which are also their static twins."""
+"""The widgets of `06_explore`. Each also leaves its view in the saved notebook and the report."""
 
+import difflib
 import functools
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
+from markupsafe import Markup
 
 from srllib.core import markup
-from srllib.core.errors import SrllibError
+from srllib.corpus.framenet.sentence_list import drawn_frame
 from srllib.corpus.propbank.loading import read_corpus
-from srllib.induction.experiments import inducer_at
-from srllib.induction.lexicon import Lexicon
-from srllib.induction.scoring import score_roles
-from srllib.tagging import analysis
-from srllib.tagging.default import tag
-from srllib.tagging.experiments import Trial
+from srllib.display.glossary import feature_key
+from srllib.display.panel import Panel, set_options
+from srllib.display.templating import environment
+from srllib.experiments.comparison import compare
+from srllib.experiments.sweeps import inducer_at
+from srllib.induction.lexicon.entries import Lexicon
+from srllib.tagging.default import resolved
 from srllib.tagging.tagger import Tagger
+from srllib.tagging.texts import tag
 
 ANY = "(any)"
 
+_VIEWS: Any = environment().get_template("explorers.html").module
+
 
 class VerbExplorer:
-    """Pick a corpus, a model and K, and read what was learned of a verb."""
+    """Pick a corpus, a model and K, and read what was learned of a verb.
 
-    def __init__(self, corpora: Sequence[str], reading: dict[str, Any]) -> None:
-        self.corpora, self.reading = list(dict.fromkeys(corpora)), reading
+    `reading` holds `read_corpus`'s options for the first corpus.
+    """
+
+    def __init__(self, corpora: Sequence[str], reading: dict[str, Any] | None = None) -> None:
+        self.corpora, self.reading = list(dict.fromkeys(corpora)), reading or {}
         self.fitted = functools.lru_cache(16)(self._fit)
 
     def view(self, corpus: str, model: str, k: int, verb: str = "", words: bool = True) -> Any:
+        """A verb's entry, or the commonest verb's if none is named."""
         lexicon, summary = self.fitted(corpus, model, k)
-        entry = lexicon[verb if verb in lexicon.verbs else lexicon.verbs[0]].view(words=words)
-        return markup.Html(f"<p>{markup.escape(summary)}</p>{entry.content}", summary)
+        verbs = lexicon.verbs
+        verb = (verb if verb in verbs else verb.strip().lower()) or verbs[0]
+        if verb in verbs:
+            entry = Markup(lexicon[verb].view(words=words).content)
+            return markup.Html(_VIEWS.verb(summary, entry), summary)
+        holding = [other for other in verbs if verb in other]
+        near = list(dict.fromkeys(holding + difflib.get_close_matches(verb, verbs)))
+        return markup.Html(_VIEWS.no_verb(summary, verb, near[:12], verbs[:12]), summary)
 
-    def widget(self, verb: str) -> Any:
+    def widget(self, verb: str = "", save_words: bool = False) -> Panel:
+        """Only with `save_words` does the saved view hold the corpus's own words."""
         controls = {
             "corpus": widgets.Dropdown(options=self.corpora, description="Corpus"),
             "model": widgets.Dropdown(options=["shared", "ordering"], description="Model"),
             "k": widgets.IntSlider(2, min=0, max=4, description="K", continuous_update=False),
-            "verb": widgets.Dropdown(options=[verb], description="Verb"),
+            "verb": widgets.Combobox(
+                verb, description="Verb", placeholder="type to search", continuous_update=False
+            ),
         }
 
         def view(corpus: str, model: str, k: int, verb: str) -> Any:
-            verbs = tuple(self.fitted(corpus, model, k)[0].verbs)
-            if controls["verb"].options != verbs:
-                controls["verb"].options = verbs
-                controls["verb"].value = verb if verb in verbs else verbs[0]
-            return self.view(corpus, model, k, controls["verb"].value)
+            controls["verb"].options = self.fitted(corpus, model, k)[0].verbs
+            return self.view(corpus, model, k, verb)
 
-        return _panel(controls, view)
+        return Panel(controls, view, functools.partial(self.view, words=save_words))
 
     def _fit(self, name: str, model: str, k: int) -> tuple[Lexicon, str]:
         corpus = read_corpus(name, **(self.reading if name == self.corpora[0] else {}))
-        roles = inducer_at({"model": model, "primary_roles": k}).fit(corpus).predict(corpus)
-        score = f": F1 {score_roles(corpus, roles)['f1']:.1f}" if corpus.has_gold else ""
+        result = compare(corpus, {model: inducer_at({"model": model, "primary_roles": k})})
+        score = f": F1 {result.f1(model):.1f}" if corpus.has_gold else ""
         summary = f"The {model} model with K = {k} on {corpus.name}{score}."
-        return Lexicon.of(corpus, roles["role"]), summary
+        return Lexicon.of(corpus, result.answers(model)["role"]), summary
 
 
 class SentenceExplorer:
     """Type a sentence, see its frames, and pick an element to see what decided its role."""
 
-    def __init__(self, tagger: Tagger) -> None:
-        self.tagger = tagger
-        self.tagged = functools.lru_cache(1)(functools.partial(tag, model=tagger))
+    def __init__(self, tagger: Tagger | None = None) -> None:
+        self.tagger = resolved(tagger)
+        self.tagged = functools.lru_cache(1)(functools.partial(tag, model=self.tagger))
 
     def elements(self, text: str) -> dict[str, Any]:
-        return {
-            f"{frame.name}: {e.role} = {sentence.text[e.start : e.end]}": (sentence, frame, e)
+        """Each (sentence, frame, element), by a numbered name: two may have the same words."""
+        found = [
+            (sentence, frame, element)
             for sentence in self.tagged(text)
             for frame in sentence.frames or []
-            for e in frame.elements or []
+            for element in frame.elements or []
+        ]
+        return {
+            f"{n}. {frame.name}: {e.role} = {sentence.text[e.start : e.end]}": (sentence, frame, e)
+            for n, (sentence, frame, e) in enumerate(found, 1)
         }
 
     def reasons(self, text: str, element: str, count: int = 8) -> pd.DataFrame:
         """The features that speak most for an element's role, and the two most against it."""
         table = self.tagger.explain(*self.elements(text)[element])
-        return pd.concat([table.head(count), table.tail(2)])
+        return pd.concat([table.head(count), table[count:].tail(2)])
 
-    def widget(self, text: str) -> Any:
+    def view(self, text: str, element: str | None = None) -> Any:
+        frames = Markup(self.tagged(text)._repr_html_())
+        if not element:
+            return markup.Html(_VIEWS.no_element(frames), "No element was found.")
+        sentence, frame, chosen = self.elements(text)[element]
+        alone = Markup(drawn_frame(sentence.text, replace(frame, elements=[chosen])))
+        reasons = self.reasons(text, element)
+        key = feature_key(reasons["feature"])
+        content = _VIEWS.sentence(frames, chosen.role, alone, reasons.to_dict("records"), key)
+        return markup.Html(content, f"<The frames, and the reasons for {element}>")
+
+    def widget(self, text: str) -> Panel:
         wide = widgets.Layout(width="95%")
         controls = {
             "text": widgets.Text(
@@ -88,59 +122,74 @@ class SentenceExplorer:
         }
 
         def view(text: str, element: str) -> Any:
-            if controls["element"].options != (names := tuple(self.elements(text))):
-                controls["element"].options = names
-                controls["element"].value = next(iter(names), None)
-            content = self.tagged(text)._repr_html_()
-            if names:
-                table = self.reasons(text, controls["element"].value).round(2)
-                content += markup.table(list(table), table.to_numpy().tolist())
-            return markup.Html(content, "")
+            return self.view(text, set_options(controls["element"], list(self.elements(text))))
 
-        return _panel(controls, view)
+        return Panel(controls, view)
 
 
 class ErrorExplorer:
-    """Filter a tagger's errors by stage, frame and role."""
+    """Filter the errors in a comparison of taggers by stage, frame, role and confusion."""
 
-    def __init__(self, trial: Trial) -> None:
-        table = analysis.outcomes(trial)
-        self.trial, self.errors = trial, table[table["outcome"] != "correct"]
+    def __init__(self, result: Any) -> None:
+        self.result = result.comparison() if hasattr(result, "comparison") else result
+        self.errors = functools.cache(self._errors)
 
-    def view(self, count: int = 5, **wanted: str) -> Any:
-        rows = self.errors
+    def view(self, count: int = 10, page: int = 1, system: str = "", **wanted: str) -> Any:
+        """One page of the errors whose columns have the `wanted` values, shortest first."""
+        system = system or self.result.systems[-1]
+        rows = self._filtered(system, wanted)
+        first = (page - 1) * count
+        shown = rows[first : first + count]
+        examples = [
+            Markup(self.result.examples(system, shown[n : n + 1], 1).content)
+            for n in range(len(shown))
+        ]
+        confusions = list(_counted(rows["confusion"]).head(5).items())
+        content = _VIEWS.errors(system, len(rows), first, examples, confusions)
+        return markup.Html(content, f"{len(rows):,} error(s).")
+
+    def widget(self) -> Panel:
+        titles = {"outcome": "Stage", "frame": "Frame", "role": "Role", "confusion": "Confusion"}
+        systems = self.result.systems
+        controls = {
+            "system": widgets.Dropdown(options=systems, value=systems[-1], description="Tagger"),
+            **{
+                n: widgets.Dropdown(options=[ANY], description=title) for n, title in titles.items()
+            },
+            "count": widgets.Dropdown(options=[10, 25, 100], description="At a time"),
+            "page": widgets.BoundedIntText(1, min=1, description="Page"),
+        }
+        last_choice: dict[str, Any] = {}
+
+        def view(page: int, **choice: Any) -> Any:
+            system, wanted = choice["system"], dict[str, str]()
+            # Each filter offers only what the ones above it leave, commonest first.
+            for name in titles:
+                values = _counted(self._filtered(system, wanted)[name]).index
+                wanted[name] = set_options(controls[name], [ANY, *values])
+            pages = math.ceil(len(self._filtered(system, wanted)) / choice["count"])
+            controls["page"].max = max(1, pages)
+            controls["page"].value = page if choice | wanted == last_choice else 1
+            last_choice.update(choice | wanted)
+            return self.view(choice["count"], controls["page"].value, system, **wanted)
+
+        # Few sentences go into a saved notebook, whose reader can't turn the page anyway.
+        return Panel(controls, view, lambda count, page, **choice: self.view(3, **choice))
+
+    def _errors(self, system: str) -> pd.DataFrame:
+        errors = self.result.errors(system).query("outcome != 'correct'")
+        is_confused = errors["outcome"] == "role choice"
+        confusion = errors["role"].astype(str) + " → " + errors["answer"].astype(str)
+        lengths = [len(self.result.gold[number].text) for number in errors["sentence"]]
+        errors = errors.assign(confusion=confusion.where(is_confused), length=lengths)
+        return errors.sort_values("length", kind="stable", ignore_index=True)
+
+    def _filtered(self, system: str, wanted: dict[str, str]) -> pd.DataFrame:
+        rows = self.errors(system)
         for column, value in wanted.items():
             rows = rows if value == ANY else rows[rows[column] == value]
-        summary, shown = f"{len(rows):,} error(s).", analysis.examples(self.trial, rows, count)
-        return markup.Html(f"<p>{summary}</p>{shown.content}", summary)
-
-    def widget(self) -> Any:
-        controls = {
-            name: widgets.Dropdown(
-                options=[ANY, *sorted(set(self.errors[name]))], description=title
-            )
-            for name, title in (("outcome", "Stage"), ("frame", "Frame"), ("role", "Role"))
-        }
-        return _panel(controls, self.view)
+        return rows
 
 
-def _panel(controls: dict[str, Any], view: Callable[..., Any]) -> Any:
-    """The controls, above a view that is redrawn when one changes."""
-    output, busy = widgets.HTML(), "<i>Working…</i>"
-
-    def redraw(change: object = None) -> None:
-        if output.value == busy:  # the view itself has set a control
-            return
-        output.value = busy
-        try:
-            output.value = view(**{name: own.value for name, own in controls.items()})._repr_html_()
-        except SrllibError as error:
-            output.value = f"<p>{markup.escape(error)}</p>"
-        finally:
-            output.value = output.value.replace(busy, "")
-
-    for control in controls.values():
-        control.observe(redraw, "value")
-    redraw()
-    output.add_class("jp-RenderedHTMLCommon")
-    return widgets.VBox([*controls.values(), output])
+def _counted(values: pd.Series) -> pd.Series:
+    return values.value_counts().sort_index().sort_values(ascending=False, kind="stable")

@@ -26,8 +26,10 @@ if TYPE_CHECKING:
     from srllib.workbook.study import Notebook, Study
 
 READING = ("format", "encoding", "verb_tags", "skip_bad", "text_column", "split")
-# The word after a flag is its value only if it ends the clause: "use --format up."
-_FLAG = re.compile(r"(?<!\S)--(?P<name>[a-z][a-z-]*)(?: (?P<value>[\w-]+)(?=[.,;:]| or |$))?")
+# The word after a flag is its value only if it is a list, or ends the clause.
+_FLAG = re.compile(
+    r"(?<!\S)--(?P<name>[a-z][a-z-]*)(?: (?P<value>[\w-]+(?:,[\w-]+)+|[\w-]+(?=[.,;:]| or |$)))?"
+)
 
 Values = dict[str, Any]
 
@@ -158,6 +160,7 @@ _VALUE_CHECKS: dict[str, Callable[[Any, Values], Any]] = {
     **dict.fromkeys(
         ["iterations", "gis_iterations", "restarts", "repeats", "top_actors"], _within(1)
     ),
+    "em_iterations": _within(2),
     "scale": _scale,
     "format": lambda name, _: check_choice("format", name or FORMATS[0], FORMATS),
     "inducer": lambda name, _: check_choice("model", name, INDUCERS),

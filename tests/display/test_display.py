@@ -7,7 +7,6 @@ import srllib
 from srllib import Element, Frame, FrameSentence
 from srllib.core.bootstrap import share
 from srllib.corpus.framenet.sentence_list import SentenceList
-from srllib.display.explorers import SentenceExplorer, VerbExplorer
 from srllib.induction.analysis import interval_facts, mapped_roles
 
 HOSTILE = "<script>$x$*a*</script>"
@@ -42,16 +41,3 @@ def test_interval_facts(small_corpus):
     facts = interval_facts(small_corpus)
     assert facts["empty"].value == pytest.approx(100 - 100 * timed / intervals)
     assert facts["repeats"].value == 0
-
-
-def test_the_widgets_follow_their_controls(small_corpus, full_tagger):
-    explorer = VerbExplorer([str(small_corpus.origin["files"][0].path)], {})
-    _, _, k, verb, output = explorer.widget("sell").children
-    assert "<h4>sell</h4>" in output.value
-    k.value, verb.value = 1, "eat"
-    assert "K = 1" in output.value and "<h4>eat</h4>" in output.value
-
-    text, element, output = SentenceExplorer(full_tagger).widget("Nothing.").children
-    assert element.options == ()
-    text.value = "He painted the wall."
-    assert element.value == "Decorating: Painter = He" and "weight" in output.value

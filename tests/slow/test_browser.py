@@ -7,37 +7,88 @@ import time
 from pathlib import Path
 from urllib.parse import unquote
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from srllib.workbook.gathering import gathered
+from srllib.workbook.results import new_results
+from srllib.workbook.runner import study_files
+
 pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[2]
+NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
 MINUTES = 600_000
+# How many pairs of a heat map's numbers overlap.
+OVERLAPS = """chart => {
+    const boxes = [...chart.querySelectorAll('.role-mark text')]
+        .map(text => text.getBoundingClientRect());
+    const overlap = (a, b) => a.left < b.right && b.left < a.right && Math.abs(a.top - b.top) < 5;
+    return boxes.flatMap((a, i) => boxes.slice(0, i).filter(b => overlap(a, b))).length;
+}"""
 
 
-def test_the_published_reports_are_all_there_and_small():
-    assert len(list(ROOT.glob("reports/*.html"))) == len(list(ROOT.glob("notebooks/*.ipynb"))) + 1
-    assert sum(file.stat().st_size for file in ROOT.glob("reports/**/*")) < 15_000_000
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """Pages made from the committed notebooks' outputs, with a progress bar and a warning added."""
+    executed = {path.stem: nbformat.read(path, 4) for path in NOTEBOOKS}
+    noise = ["\rparses:  10%|#  | 1/10\r     \r", "x.py:1: UserWarning: stray\n"]
+    cell = [cell for cell in executed["04_framenet_tagging"].cells if cell.cell_type == "code"][1]
+    cell.outputs += [nbformat.v4.new_output("stream", name="stderr", text=text) for text in noise]
+    made = {"command": "srllib run params/quick.yaml", "commits": {"srllib": "0123456789ab"}}
+    entries = {name: gathered(notebook, {}) | made for name, notebook in executed.items()}
+    folder = tmp_path_factory.mktemp("site")
+    results = new_results("A study") | made | {"notebooks": entries}
+    for name, content in study_files(executed, results).items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(content, "utf-8")
+    return folder
 
 
+@pytest.mark.parametrize("name", ["index", *(path.stem for path in NOTEBOOKS)])
 @pytest.mark.parametrize("width", [1200, 390])
-@pytest.mark.parametrize("path", sorted(ROOT.glob("reports/*.html")), ids=lambda path: path.stem)
-def test_a_report_works_offline(path, width, browser):
-    page, problems = browser.new_page(viewport={"width": width, "height": 800}, offline=True), []
+def test_a_report_works_offline(name, width, site, browser):
+    path, problems = site / f"{name}.html", []
+    page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
     page.on("console", lambda message: message.type == "error" and problems.append(message.text))
     page.on("pageerror", problems.append)
-    page.on("request", lambda request: request.url == path.as_uri() or problems.append(request.url))
+    own = (path.as_uri(), "data:")
+    page.on("request", lambda request: request.url.startswith(own) or problems.append(request.url))
     page.goto(path.as_uri())
     for chart in page.locator(".chart").all():
-        expect(chart.locator("svg .role-mark path").first).to_be_attached()
-        assert chart.get_attribute("aria-label")
+        expect(chart.locator("svg .role-mark :is(path, line, text)").first).to_be_attached()
+        assert chart.get_attribute("aria-label") and not chart.evaluate(OVERLAPS)
     for link in page.eval_on_selector_all("a", "links => links.map(a => a.getAttribute('href'))"):
-        if link.startswith("#"):
-            assert page.evaluate("id => !!document.getElementById(id)", link[1:])
-        else:
-            assert (path.parent / unquote(link)).is_file()
+        file, _, anchor = map(unquote, link.partition("#"))
+        assert not anchor or f'id="{anchor}"' in (site / (file or path.name)).read_text("utf-8")
+        assert (site / (file or path.name)).is_file()
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert not problems
+    assert not problems and not page.locator(".output_stderr").count()
+    if name != "index":
+        expect(page.locator("nav.contents a")).to_have_count(page.locator("h2").count())
+    page.screenshot(path=site / f"{name}-{width}.png", full_page=True)
+    page.close()
+
+
+@pytest.mark.parametrize("width", [390, 601, 850, 901, 1200])
+def test_every_verdict_is_in_view_and_has_a_link(width, site, browser):
+    page = browser.new_page(viewport={"width": width, "height": 800}, java_script_enabled=False)
+    page.goto((site / "index.html").as_uri())
+    for summary in page.locator("details.more summary").all():
+        summary.click()
+    boxes = [link.bounding_box() for link in page.locator(".verdict a").all()]
+    assert len(boxes) == page.locator(".verdict").count() > 0
+    assert all(box["x"] + box["width"] <= width - 16 for box in boxes)
+    expect(page.locator(".paper .chart img")).to_have_count(2)
+    page.close()
+
+
+def test_a_page_reads_without_javascript(site, browser):
+    page = browser.new_page(java_script_enabled=False)
+    page.goto((site / "03_pr_ablation.html").as_uri())
+    expect(page.locator(".chart img").first).to_be_visible()
+    page.get_by_text("The chart's numbers").first.click()
+    expect(page.locator("details.numbers td").first).to_be_visible()
     page.close()
 
 
@@ -52,8 +103,10 @@ def lab(tmp_path):
     options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
     options += ["--allow-root"] * (os.geteuid() == 0)
     folders = {"JUPYTER_CONFIG_DIR": str(tmp_path / "config"), "JUPYTER_PREFER_ENV_PATH": "1"}
+    folders["JUPYTER_DATA_DIR"] = str(tmp_path / "data")
+    environment = {name: value for name, value in os.environ.items() if name != "SRLLIB_PROGRESS"}
     command = [sys.executable, "-m", "jupyterlab", *options]
-    with subprocess.Popen(command, cwd=tmp_path, env=os.environ | folders) as server:
+    with subprocess.Popen(command, cwd=tmp_path, env=environment | folders) as server:
         for _ in range(200):
             with socket.socket() as probe:
                 if probe.connect_ex(("127.0.0.1", port)) == 0:
@@ -65,7 +118,7 @@ def lab(tmp_path):
 
 def run_all(browser, url):
     # Tall, since JupyterLab draws only the cells in view.
-    page = browser.new_page(viewport={"width": 1200, "height": 7000})
+    page = browser.new_page(viewport={"width": 1200, "height": 9000})
     page.goto(url)
     expect(page.get_by_text("| Idle")).to_be_visible(timeout=MINUTES)
     page.get_by_role("menuitem", name="Run", exact=True).click()
@@ -73,27 +126,60 @@ def run_all(browser, url):
     expect(page.get_by_text("[*]:").first).to_be_visible()
     expect(page.get_by_text("[*]:")).to_have_count(0, timeout=MINUTES)
     expect(page.locator("[data-mime-type='application/vnd.jupyter.error']")).to_have_count(0)
-    expect(page.locator(".vega-embed canvas, .vega-embed svg").first).to_be_visible()
     return page
 
 
-def test_the_first_notebook_in_jupyterlab(browser, lab, tmp_path):
+def test_the_first_notebook_in_jupyterlab(browser, lab):
     page = run_all(browser, lab.format("00_start_here"))
-    expect(page.get_by_text("Commerce_sell")).to_be_visible()
-    page.screenshot(path=tmp_path / "lab.png")
+    expect(page.locator(".vega-embed canvas, .vega-embed svg").first).to_be_visible()
+    expect(page.get_by_text("Commerce_sell").first).to_be_visible()
+
+
+def enter(box, text):
+    box.fill(text)
+    box.press("Enter")
 
 
 def test_the_widgets_in_jupyterlab(browser, lab, tmp_path):
+    file = tmp_path / "notebooks" / "06_explore.ipynb"
+    notebook = nbformat.read(file, 4)
+    slow = "import time\nfrom srllib.core.parallel import progress\n"
+    slow += "for _ in progress(range(6), 'slow'):\n    time.sleep(0.5)"
+    notebook.cells.append(nbformat.v4.new_code_cell(slow))
+    nbformat.write(notebook, file)
     page = run_all(browser, lab.format("06_explore"))
-    panels = page.locator(".widget-vbox")
-    panels.nth(0).get_by_label("Verb").select_option("buy")
-    expect(panels.nth(0).locator("h4")).to_have_text("buy", timeout=60_000)
-    panels.nth(0).locator(".noUi-handle").press("ArrowRight")
-    expect(panels.nth(0)).to_contain_text("K = 3", timeout=60_000)
-    panels.nth(1).get_by_label("Sentence").fill("A child bought <b>two</b> books.")
-    panels.nth(1).get_by_label("Sentence").press("Enter")
-    expect(panels.nth(1).locator(".widget-html")).to_contain_text("<b>two</b>", timeout=60_000)
-    expect(panels.nth(1).get_by_label("Element")).to_contain_text("Buyer = A child")
-    panels.nth(2).get_by_label("Stage").select_option("segmentation")
-    expect(panels.nth(2).locator(".widget-html")).to_contain_text(": segmentation", timeout=60_000)
+    expect.set_options(timeout=90_000)
+    verbs, sentences, errors = (page.locator(".widget-vbox").nth(n) for n in range(3))
+
+    enter(verbs.get_by_label("Verb"), "buy")
+    expect(verbs.locator("h4")).to_have_text("buy")
+    verbs.locator(".noUi-handle").press("ArrowRight")
+    verbs.get_by_label("Model").select_option("ordering")
+    expect(verbs).to_contain_text("ordering model with K = 3")
+    enter(verbs.get_by_label("Verb"), "purch")
+    expect(verbs).to_contain_text("no verb “purch”. Did you mean purchase")
+    enter(verbs.get_by_label("Verb"), "sell")
+
+    enter(sentences.get_by_label("Sentence"), "She bought a car, and she bought <b>two</b> books.")
+    expect(sentences.locator(".widget-html")).to_contain_text("<b>two</b>")
+    sentences.get_by_label("Element").select_option(index=1)
+    expect(sentences).to_contain_text("Key.")
+
+    errors.get_by_label("Tagger").select_option("paper")
+    errors.get_by_label("At a time").select_option("25")
+    expect(errors.locator(".example")).to_have_count(25)
+    enter(errors.get_by_label("Page"), "2")
+    expect(errors).to_contain_text("Here are 26 to")
+    errors.get_by_label("Confusion").select_option(index=1)
+    expect(errors.locator("tbody tr")).to_have_count(1)
+    expect(errors.locator(".example").first).to_contain_text(": role choice")
+
+    assert not page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count()
+    expect(page.locator(".srllib-copy:visible")).to_have_count(0)
     page.screenshot(path=tmp_path / "lab.png")
+    page.keyboard.press("Control+s")
+    expect(page.get_by_text("Saving completed")).to_be_visible()
+    assert "<h4>sell</h4>" in file.read_text("utf-8")
+    shutil.copy(file, file.with_name("saved.ipynb"))
+    page.goto(lab.format("saved") + "&reset")
+    expect(page.locator(".srllib-copy:visible")).to_have_count(3)

@@ -76,3 +76,4 @@ def test_advice_names_parameters():
         'Use `format = "up"` or `format = "conllu"`. Give `encoding` a name. '
         "`skip_bad` leaves it out."
     )
+    assert in_parameters("--verb-tags VERB,AUX has it") == '`verb_tags = "VERB,AUX"` has it'
