@@ -19,6 +19,7 @@ _ENGLISH = frozenset(
         "there their which been your our my be at",
     )
 )
+_ADDRESS = re.compile(r"(?<!\S)\S*(?:[@/_#]|\w\.\w)\S*")
 _LEAST_WORDS = 4
 _SENTENCE_END = re.compile(r"[a-z]{3}[.!?][\"”]?\s+[\"“]?[A-Z][a-z]")
 _HTML = re.compile(r"</(?:p|div|a|b|i|span|li|em|strong|h\d)>|<br ?/?>|&(?:amp|quot|nbsp|#\d+);")
@@ -28,7 +29,7 @@ def with_advice(passages: Iterable[Passage], pipeline_name: str) -> Iterator[Pas
     """The same passages. Each kind of doubt is logged once, at the first passage to raise it."""
     doubts = {
         functools.partial(_seems_foreign, pipeline_name=pipeline_name): (
-            "The text seems not to be English, which the model expects, so its results mean little"
+            "Some text seems not to be English, and the model's results mean little there"
         ),
         _seems_a_sentence_a_line: (
             "Line ends count as spaces. If each line is a sentence or a headline, give "
@@ -48,7 +49,7 @@ def with_advice(passages: Iterable[Passage], pipeline_name: str) -> Iterator[Pas
 
 def _seems_foreign(passage: Passage, pipeline_name: str) -> bool:
     """Has it hardly any English function words, and mostly words that the model never met?"""
-    words = _WORD.findall(passage.text[:1000])
+    words = _WORD.findall(_ADDRESS.sub(" ", passage.text[:1000]))
     if sum(word.lower() in _ENGLISH for word in words) > len(words) / 20:
         return False
     # Names say nothing of the language, and short words belong to many.
@@ -56,7 +57,7 @@ def _seems_foreign(passage: Passage, pipeline_name: str) -> bool:
     if len(telling) < _LEAST_WORDS and sum(len(w) for w in telling if not w.isascii()) < 10:
         return False
     known = _english_words(pipeline_name)
-    return bool(known) and sum(word in known for word in telling) < len(telling) / 3
+    return bool(known) and sum(word in known for word in telling) < len(telling) / 4
 
 
 @functools.cache

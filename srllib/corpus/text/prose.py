@@ -114,7 +114,9 @@ def _sentence_starts(words: list[str], spaced: list[bool], proposed: list[int]) 
         while stop > 0 and words[stop] in _CLOSERS:
             stop -= 1
         last_word = words[stop - 1] + "." if stop and words[stop] == "." else words[stop]
-        if _TITLE.fullmatch(last_word):
+        # As in "Why?" he asked, and in Acme Corp. last week.
+        may_go_on = stop < start - 1 or re.fullmatch(r"[\w.]*\w\.", words[stop])
+        if _TITLE.fullmatch(last_word) or (may_go_on and words[start].islower()):
             continue
         if i in proposed or _is_sure(words, stop, start):
             starts.add(start)
