@@ -22,6 +22,7 @@ from srllib.tagging.default import load_tagger
 from srllib.tagging.events.model import Event, shipped_model
 from srllib.tagging.events.table import EventRow
 from srllib.tagging.full.encoder import encoder_checksum
+from srllib.tagging.full.syntax import Tokens
 from srllib.tagging.tagger import Tagger
 
 SENTENCE_CHARACTERS = 120
@@ -40,23 +41,35 @@ _received: dict[str, Tagger] = {}
 
 @dataclass
 class Batch:
-    """Tagged sentences, each beside its passage. `first` is the ordinal of the first one."""
+    """Tagged sentences, each beside its passage. `first` is the ordinal of the first one.
+
+    It holds their parse, and the checksum of its encoder, until the events are found.
+    """
 
     passages: list[Passage]
     sentences: list[FrameSentence]
-    events: list[Event]
+    parse: tuple[Tokens, str] | None = None
+    events: list[Event] | None = None
     first: int = 0
 
+    def find_events(self) -> list[Event]:
+        if self.parse:
+            self.events, self.parse = list(shipped_model().events(*self.parse)), None
+        if self.events is None:
+            raise SrllibError("the paper's tagger gives no events", advice="Use the full model.")
+        return self.events
+
     def event_rows(self) -> list[EventRow]:
-        placed = ((event, event.sentence) for event in self.events)
+        placed = ((event, event.sentence) for event in self.find_events())
         return [EventRow(e, self.passages[n], self.sentences[n], self.first + n) for e, n in placed]
 
 
 def tagged_batches(tagger: Tagger, texts: Texts, with_events: bool) -> Iterator[Batch]:
+    """With `with_events`, the workers find the events too. Otherwise they are found on demand."""
     tagger._check_fitted()
-    if not tagger.finds_targets and (with_events or texts.kinds != {"jsonl"}):
+    if not tagger.finds_targets and texts.kinds != {"jsonl"}:
         advice = "Give a .jsonl file with targets and frames, or use the full model."
-        problem = "the paper's tagger cannot read plain text, nor give events"
+        problem = "the paper's tagger cannot read plain text"
         raise SrllibError(problem, file=next(iter(texts.files), None), advice=advice)
     passages = texts.passages(tagger.pipeline, tagger.check)
     tasks = batched_by_cost(passages, Passage.cost, tagger.batch_size * SENTENCE_CHARACTERS)
@@ -78,12 +91,15 @@ def tagged_batches(tagger: Tagger, texts: Texts, with_events: bool) -> Iterator[
 def _tagged(passages: list[Passage], tagger: Any, with_events: bool) -> Batch:
     passages = split_sentences(passages, tagger.pipeline)
     sentences = list(map(_question, passages))
-    if not with_events:
-        return Batch(passages, tagger.predict(sentences, cache=False), [])
+    if not tagger.finds_targets:
+        return Batch(passages, tagger.predict(sentences, cache=False))
     parse = tagger.parse(sentences)
     tagger.complete(sentences, parse)
     encoder = encoder_checksum(tagger.encoder) if parse.tokens.vectors.size else ""
-    return Batch(passages, sentences, list(shipped_model().events(parse.tokens, encoder)))
+    batch = Batch(passages, sentences, (parse.tokens, encoder))
+    if with_events:
+        batch.find_events()
+    return batch
 
 
 def _question(passage: Passage) -> FrameSentence:

@@ -11,16 +11,16 @@ from srllib.core.files import StrPath
 from srllib.core.parallel import progress
 from srllib.corpus.framenet.sentence_list import SentenceList
 from srllib.corpus.text.texts import Texts
-from srllib.tagging.batches import tagged_batches
+from srllib.tagging.batches import Batch, tagged_batches
 from srllib.tagging.default import resolved
-from srllib.tagging.events.table import EventColumns, EventRow
+from srllib.tagging.events.table import EventColumns
 from srllib.tagging.tagger import Tagger
 
 
 class TaggedTexts(SentenceList):
     """What `tag` returns: sentences with frames, and their events."""
 
-    _rows: list[EventRow]
+    _batches: list[Batch]
     _dtypes: dict[str, Any]
     _text_columns: set[str]
 
@@ -31,7 +31,8 @@ class TaggedTexts(SentenceList):
         """
         left_out = set() if text else self._text_columns
         dtypes = {name: dtype for name, dtype in self._dtypes.items() if name not in left_out}
-        return EventColumns(dtypes).table(self._rows)
+        rows = [row for batch in self._batches for row in batch.event_rows()]
+        return EventColumns(dtypes).table(rows)
 
 
 def tag(
@@ -59,8 +60,8 @@ def tag(
         source = list(texts)
     inputs = Texts([source], text_column, split, tokenized, encoding, skip_bad)
     tagger, tagged = resolved(model), TaggedTexts()
-    tagged._rows, tagged._dtypes, tagged._text_columns = [], inputs.dtypes, inputs.text_columns
-    for batch in progress(tagged_batches(tagger, inputs, True), "Tagging", unit=" batches"):
+    tagged._batches, tagged._dtypes, tagged._text_columns = [], inputs.dtypes, inputs.text_columns
+    for batch in progress(tagged_batches(tagger, inputs, False), "Tagging", unit=" batches"):
         tagged += batch.sentences
-        tagged._rows += batch.event_rows()
+        tagged._batches.append(batch)
     return tagged

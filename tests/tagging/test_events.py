@@ -136,6 +136,17 @@ def test_offsets_count_in_the_file_and_a_pipe_loses_nothing(model, cli, monkeypa
     assert {text[e.actor_start : e.actor_end] for e in events.itertuples()} == {"The miller"}
 
 
+def test_the_shipped_model_on_the_cases():
+    events = srllib.tag(CASES / "clauses.txt").events().set_index("verb")
+    verbs = ["approve", "turn", "search", "come", "throw", "break", "repossess", "tackle"]
+    assert events.loc[verbs, "negated"].tolist() == [True] + [False] * 7
+    assert events.loc[["throw", "break"], "frame"].notna().all()
+    elements = srllib.tag(CASES / "lines.txt", split="lines").to_pandas()
+    assert elements["sentence"].nunique() == 4
+    assert elements.query("role == 'Seller'")["text"].tolist() == ["Miller"]
+    assert srllib.tag(CASES / "quotes.txt").events()["frame"][0] == "Departing"
+
+
 def test_a_formula_stays_text(model, cli, write):
     path = write("note,text\n=1+1,She sold it.\n", "a.csv")
     assert "\n'=1+1," in cli("tag", path, "--load", model, "--events", "-")[1]

@@ -15,7 +15,9 @@ from srllib.corpus.text.spacy_parser import borrowed_pipeline, words_only
 WINDOW = 20_000
 # A longer "sentence" is a list or a table, and is cut into pieces.
 LONGEST_SENTENCE = 400
+SHORT_TEXT = 250
 
+_INNER_STOP = re.compile(r"[.!?…।؟]\W*\s|[。！？].")
 _PARAGRAPH = re.compile(r"\S(?:[^\r\n]++|(?:\r\n?+|\n)(?![^\S\r\n]*[\r\n]))*+")
 _PLACES_TO_CUT = [re.compile(p, re.DOTALL) for p in (r".*[a-z]{5}[.!?]\s+(?=[A-Z])", r".*\s")]
 
@@ -57,6 +59,7 @@ def _bounded_paragraphs(text: str) -> Iterator[tuple[int, str]]:
 
 def split_sentences(passages: Sequence[Passage], pipeline_name: str) -> list[Passage]:
     """The sentences of these passages, by the pipeline's sentence recogniser and punctuation."""
+    passages = [replace(p, is_sentence=True) if _is_one_sentence(p.text) else p for p in passages]
     if all(passage.is_sentence for passage in passages):
         return list(passages)
     sentences = []
@@ -69,6 +72,11 @@ def split_sentences(passages: Sequence[Passage], pipeline_name: str) -> list[Pas
         for passage in passages:
             sentences += [passage] if passage.is_sentence else _cut(passage, *next(recognised))
     return sentences
+
+
+def _is_one_sentence(text: str) -> bool:
+    """Most headlines and posts are, and then need not be tokenised twice."""
+    return len(text) <= SHORT_TEXT and not _INNER_STOP.search(text)
 
 
 def _tokenised(passage: Passage, nlp: Any) -> tuple[Any, list[Span]]:
