@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 from urllib.parse import unquote
 
+import lxml.html
 import nbformat
 import pytest
 from playwright.sync_api import expect
@@ -60,8 +61,8 @@ def test_a_report_works_offline(name, width, site, browser):
         assert chart.get_attribute("aria-label") and not chart.evaluate(OVERLAPS)
     for link in page.eval_on_selector_all("a", "links => links.map(a => a.getAttribute('href'))"):
         file, _, anchor = map(unquote, link.partition("#"))
-        assert not anchor or f'id="{anchor}"' in (site / (file or path.name)).read_text("utf-8")
-        assert (site / (file or path.name)).is_file()
+        target = site / (file or path.name)
+        assert lxml.html.parse(target).xpath("//*[@id=$a]", a=anchor) if anchor else target.exists()
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert not problems and not page.locator(".output_stderr").count()
     if name != "index":
