@@ -23,4 +23,4 @@ def tag(options: Namespace) -> None:
         refuse(options, [name for name in settings if not hasattr(tagger, name)], "with this model")
         vars(tagger).update(settings)
         tagger.__post_init__()
-        tag_into_files(tagger, texts, *outputs, events_have_text=not options.no_text)
+        tag_into_files(tagger, texts, out, options.senseval, options.events, not options.no_text)

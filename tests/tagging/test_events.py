@@ -52,6 +52,8 @@ def event(text, verb, tagger):
         ("She bought a “café”.", "buy", "She", "a “café”"),
         ("The company ﬁred the driver.", "fire", "The company", "the driver"),
         ("Lost keys were searched for.", "search", "", "Lost keys"),
+        ("The company closed its factory.", "close", "The company", "its factory"),
+        ("The council fined the company.", "fine", "The council", "the company"),
         ("The window broke.", "break", "", "The window"),
     ],
 )

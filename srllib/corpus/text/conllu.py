@@ -35,7 +35,7 @@ def conllu_sentences(path: Path, encoding: str, skipped: Skipped) -> Iterator[li
 
 
 def _sentence(block: list[tuple[int, str]]) -> Passage:
-    comments = dict(found.groups() for _, line in block if (found := _COMMENT.match(line)))
+    comments = {found[1]: found[2] for _, line in block if (found := _COMMENT.match(line))}
     # Each token as it is written, with the words in it and the space after it.
     tokens: list[tuple[str, list[str], str]] = []
     end_of_range = 0

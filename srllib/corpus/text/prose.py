@@ -62,7 +62,7 @@ def split_sentences(passages: Sequence[Passage], pipeline_name: str) -> list[Pas
     passages = [replace(p, is_sentence=True) if _is_one_sentence(p.text) else p for p in passages]
     if all(passage.is_sentence for passage in passages):
         return list(passages)
-    sentences = []
+    sentences: list[Passage] = []
     with borrowed_pipeline(pipeline_name) as nlp:
         has_recogniser = "senter" in nlp.component_names
         recogniser = nlp.get_pipe("senter") if has_recogniser else nlp.create_pipe("sentencizer")

@@ -24,7 +24,7 @@ def fit_network(examples: Examples, gold: np.ndarray, width: int, passes: int) -
 
     features, counts = np.unique(examples.features, return_counts=True)
     features = features[counts >= LEAST_COUNT]
-    inputs = examples.tokens.shape[1] * np.shape(examples.vectors)[1]
+    inputs = 0 if examples.vectors is None else examples.vectors[examples.tokens[0]].size
     embeddings = np.zeros((len(features), width), np.float32)
     weights = embeddings, noise(inputs, width) / 4, noise(width), noise(width, gold.shape[1])
     network = Network(features, *weights)

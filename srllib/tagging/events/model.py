@@ -1,6 +1,7 @@
 """From parsed sentences to their events."""
 
 import functools
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +27,8 @@ ROLES = tuple(THRESHOLDS)
 ROLES_WITH_PREPOSITION = ("time", "place")
 # The probability that a word needs to be a verb, where spaCy says that it is one, and where not.
 VERB_THRESHOLDS = {True: 0.02, False: 0.4}
+
+_would_double = re.compile(r"[^aeiou]+[aeiou][^aeiouwxy]").fullmatch
 
 
 class Event(NamedTuple):
@@ -108,21 +111,26 @@ def possible_verbs(parse: Parse, lemmas: dict[str, str]) -> list[int]:
 def verb_lemma(parse: Parse, verb: int, lemmas: dict[str, str]) -> str:
     """spaCy's, unless it took the word for no verb or left an inflected one as it was."""
     lemma, word = parse.lemma[verb], parse.word[verb]
+    # The past of fin would be finned, so fined is that of fine.
+    if word in (lemma + "ed", lemma + "ing") and _would_double(lemma):
+        lemma += "e"
     is_doubtful = not parse.is_tagged_verb(verb) or (lemma == word and parse.tag[verb] != "VB")
     return lemmas.get(word, lemma) if is_doubtful else lemma
 
 
 def _best_phrases(parse: Parse, group: list[Candidate], chances: np.ndarray) -> dict[str, range]:
-    """The likeliest word for each role, the surest first. No two roles share a word."""
-    chosen: dict[str, tuple[int, range]] = {}
+    """The likeliest words for the roles together. No two roles share a word."""
+    from scipy.optimize import linear_sum_assignment  # slow to import, and frames don't need it
+
     verb = group[0].verb
     core = parse.subject(verb), parse.object(verb)
     needed = np.array([list(THRESHOLDS.values())] * len(group))
     needed[[candidate.token in core for candidate in group], :2] = CORE_THRESHOLD
-    likely = np.argwhere(chances > needed).tolist()
-    for row, label in sorted(likely, key=lambda pair: -chances[pair[0], pair[1]]):
-        token, role = group[row].token, ROLES[label]
-        if role not in chosen and all(token != head for head, _ in chosen.values()):
+    gains = np.maximum(chances - needed, 0)
+    chosen: dict[str, tuple[int, range]] = {}
+    for row, label in zip(*linear_sum_assignment(gains, maximize=True), strict=True):
+        if gains[row, label]:
+            token, role = group[row].token, ROLES[label]
             chosen[role] = token, phrase(parse, verb, token, role in ROLES_WITH_PREPOSITION)
     phrases = {}
     for role, (head, words) in chosen.items():
