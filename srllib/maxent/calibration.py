@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit, logit
 
 IDENTITY = [1.0, 0.0]
@@ -16,6 +15,8 @@ def fit_calibration(chances: np.ndarray, right: np.ndarray) -> list[float]:
     """The [slope, intercept] under which the outcomes are likeliest, if there are enough."""
     if len(chances) < LEAST_OUTCOMES:
         return IDENTITY
+    from scipy.optimize import minimize  # slow to import, and tagging doesn't need it
+
     odds = logit(np.clip(chances, _EDGE, 1 - _EDGE))
 
     def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
