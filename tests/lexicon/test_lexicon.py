@@ -7,8 +7,8 @@ import tarfile
 import lxml.html
 import pandas as pd
 import pytest
-from samples import clauses, written
 from lexicon.treebank import conllu, sentences
+from samples import clauses, written
 
 import srllib
 from srllib import SharedModel, SrllibError
