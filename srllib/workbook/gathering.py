@@ -45,7 +45,7 @@ def gathered(notebook: Any, parameters: dict[str, Any]) -> dict[str, Any]:
     title, _, rest = text.partition("\n\n")
     question = rest.partition("\n\n")[0].replace("*", "")
     blank = Entry(title=title.lstrip("# "), question=question, parameters=parameters, figures={})
-    entry = blank.model_dump() | {"findings": []}
+    entry: dict[str, Any] = blank.model_dump() | {"findings": []}
     outputs = [details for _, details in marked_outputs(notebook)]
     for details in outputs:
         entry["data"] |= details.get("data", {})

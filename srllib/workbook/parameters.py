@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -32,7 +33,7 @@ def check_parameters(namespace: dict[str, Any]) -> None:
     roots = Path.cwd().parents if any(Path.cwd().glob("*.ipynb")) else ()
     values = {
         name: with_paths(name, converted(name, namespace[name], kind), roots)
-        for name, kind in namespace.get("__annotations__", {}).items()
+        for name, kind in _annotations(namespace).items()
         if (get_origin(kind) or kind) in WANTED and name in namespace
         if namespace[name] is not None or kind is str
     }
@@ -42,6 +43,14 @@ def check_parameters(namespace: dict[str, Any]) -> None:
     if shell:
         details = {"parameters": json.loads(json.dumps(values, default=str))}
         display({"text/plain": "The parameters are sound."}, raw=True, metadata={"srllib": details})
+
+
+def _annotations(namespace: dict[str, Any]) -> dict[str, Any]:
+    """Python 3.14 keeps no `__annotations__` in a namespace, so the cells that ran are read too."""
+    kinds = {kind.__name__: kind for kind in WANTED}
+    lines = re.findall(r"^(\w+) *: *(\w+) *=", "\n".join(namespace.get("In", [])), re.MULTILINE)
+    written = {name: kinds[kind] for name, kind in lines if kind in kinds}
+    return written | namespace.get("__annotations__", {})
 
 
 def _show_briefly(shell: Any, kind: type, error: Any, traceback: Any, tb_offset: Any = 0) -> None:

@@ -60,6 +60,12 @@ def test_a_bad_value_names_its_parameter(cell, message):
         checked(cell)
 
 
+def test_annotations_are_found_in_the_cells_that_ran():
+    namespace = {"In": ["", "count: int = '3'  # of things"], "count": "3"}
+    check_parameters(namespace)
+    assert namespace["count"] == 3
+
+
 def test_a_path_may_start_at_the_labs_root(write, tmp_path, monkeypatch):
     monkeypatch.chdir(write("", "notebooks/mine.ipynb").parent)
     corpus = write("", "data/mine.conllu")
