@@ -1,7 +1,7 @@
 """What both frame taggers have in common."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
@@ -79,7 +79,19 @@ class Tagger(Model):
 
     def check(self, sentence: FrameSentence) -> None:
         """Refuse a sentence that this tagger cannot complete."""
+        # A model of format 1 may know a name only with its outer spaces.
+        for frame in sentence.frames or []:
+            frame.name = _as_known(frame.name, self.inventory_.roles)
+            for element in frame.elements or []:
+                roles = self.inventory_.roles.get(f"{frame.name}", {})
+                element.role = _as_known(element.role, roles)
         check_names(sentence, self.inventory_)
+
+
+def _as_known(name: str | None, known: Collection[str]) -> str | None:
+    if name is None or name in known:
+        return name
+    return next((other for other in known if other.strip() == name), name)
 
 
 def _copy(sentence: FrameSentence) -> FrameSentence:

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import pytest
+from samples import cooking
 
 import srllib
 from srllib.tagging.full import shipped
@@ -69,6 +70,20 @@ def test_its_score_on_the_test_documents(tagger, framenet):
 def test_the_longest_sentences_fit_in_two_gigabytes():
     code = """import resource, srllib
 text = "the man sold a farm and " * 333
-assert srllib.load_tagger().predict([srllib.FrameSentence(text)] * 4, cache=False)[3].frames
+verbs = [srllib.Frame(((start, start + 4),)) for start in range(8, len(text), 24 * 16)]
+answers = srllib.load_tagger().predict([srllib.FrameSentence(text, verbs)] * 4, cache=False)
+assert answers[3].frames[-1].elements
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"""
     assert int(subprocess.check_output([sys.executable, "-c", code])) < 2_000_000
+
+
+def test_a_model_that_knows_a_name_with_outer_spaces_still_answers():
+    sentences = list(cooking(0, 20))
+    for frame in (frame for sentence in sentences for frame in sentence.frames):
+        frame.name += " "
+    old = srllib.FullTagger(encoder="none", jobs=1).fit(sentences)
+    for test in ("A", "text"):
+        answers = old.predict(srllib.questions(sentences, test))
+        assert [len(f.elements) for s in answers for f in s.frames] == [
+            len(f.elements) for s in sentences for f in s.frames
+        ]

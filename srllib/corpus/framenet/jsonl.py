@@ -90,7 +90,8 @@ def numbered_frames(
 
 
 def json_line(sentence: FrameSentence) -> str:
-    frames = sentence.frames and [frame_json(frame, sentence.text) for frame in sentence.frames]
+    objects = [frame_json(frame, sentence.text) for frame in sentence.frames or []]
+    frames = None if sentence.frames is None else objects
     content = _given(sentence.extra, text=sentence.text, tree=sentence.tree, frames=frames)
     line = json.dumps(content, ensure_ascii=False, default=_plain)
     # Some readers of JSON Lines take these characters for the end of a line.

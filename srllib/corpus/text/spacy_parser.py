@@ -43,7 +43,8 @@ def pipeline_version(name: str) -> str:
     try:
         return metadata.version(name)
     except (metadata.PackageNotFoundError, ValueError):
-        advice = f"Run `python -m spacy download {DEFAULT_PIPELINE}`, or give a model's folder."
+        wanted = name if name.isidentifier() else DEFAULT_PIPELINE
+        advice = f"Run `python -m spacy download {wanted}`, or give a model's folder."
         raise SrllibError("spaCy's model is missing", value=name, advice=advice) from None
 
 

@@ -153,7 +153,11 @@ class FrameModel:
             frame, lu = self.index.units[units[scores.argmax()]]
             same = [self.index.units[n][0] == frame for n in units]
             chance = 1.0 if all(same) else softmax(scores[: len(units)])[same].sum()
-            yield Frame((), frame, lu if is_listed and lu else None, None, min(float(chance), 1))
+            choice = Frame(
+                (), lu=lu if is_listed and lu else None, probability=min(float(chance), 1)
+            )
+            choice.name = frame  # as the inventory spells it, which `Frame` would strip
+            yield choice
 
     def parts(self) -> Parts:
         models = self.finder.parts("finder") | self.chooser.parts("chooser")

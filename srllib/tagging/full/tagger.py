@@ -149,10 +149,9 @@ class FullTagger(Tagger):
                 units += [lu] * (lu not in units)
                 mentions.append(Mention(tokens, frame.name, lu, is_exemplar))
                 roles = self.inventory_.roles[f"{frame.name}"]
-                known = replace(
-                    frame, elements=[e for e in frame.elements or [] if e.role in roles]
-                )
-                instances.append(_instance(text, s, known)._replace(is_exemplar=is_exemplar))
+                instance = _instance(text, s, frame)
+                known = [span for span in instance.spans if span[2] in roles]
+                instances.append(instance._replace(spans=known, is_exemplar=is_exemplar))
         if not instances:
             raise SrllibError("no frame has a target", advice="Give each frame its target.")
 

@@ -88,7 +88,7 @@ class SpanModel:
 
     def scores(self, groups: Groups, vectors: np.ndarray) -> np.ndarray:
         """[rows, most labels of a group], with -inf where a row's group has fewer."""
-        rows_of = defaultdict(list)
+        rows_of: dict[tuple[int, ...], list[int]] = defaultdict(list)
         labels, first_label = groups.labels.tolist(), pairwise(groups.first_label.tolist())
         for rows, (low, high) in zip(pairwise(groups.first_row.tolist()), first_label, strict=True):
             rows_of[tuple(labels[low:high])].extend(range(*rows))
