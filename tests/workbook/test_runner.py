@@ -111,4 +111,4 @@ def test_the_conll2008_study_makes_both_tables(cli, write, tmp_path):
     assert results["02_training"]["figures"]["table 1 / baseline / F1"] == 100
     assert results["03_pr_ablation"]["figures"]["table 2 / K = 4 / paper's F1"] == 80.8
     verdicts = {c["cells"][0]: c["cells"][-1] for c in results["02_training"]["claims"]}
-    assert verdicts["Table 1, baseline: F1"] == "does not hold"
+    assert verdicts["Table 1, baseline: F1"] == "inconclusive"  # it has too few verbs
