@@ -19,10 +19,8 @@ WORD_WEIGHT = 0.25
 TRANSITIVE_WEIGHT = -0.35
 OWN_SUBJECT_WEIGHT = 0.3
 SIMILAR_VERBS_WEIGHT = 5.0
-# A verb that has no vector is its own best likeness, but a noisy one.
-NO_VECTOR_WEIGHT = 1.0
 # The evidence, above that for an average verb, at which the odds are even, and how fast they grow.
-EVEN_ODDS = 0.45
+EVEN_ODDS = 0.38
 SLOPE = 20.0
 MOST_LOG_ODDS = 8.0
 # How many observations of a word or verb weigh as much as what is expected of it.
@@ -71,9 +69,7 @@ def learn_subjects(
         + TRANSITIVE_WEIGHT * above_average(frames["transitive"], verb)
         + OWN_SUBJECT_WEIGHT * above_average(frames["own subject"], verb)
     )
-    has_vector = vectors.rows(uses.index.to_series()) >= 0
-    of_similar = SIMILAR_VERBS_WEIGHT * _explained_by_vectors(evidence, uses, vectors)
-    evidence += np.where(has_vector, of_similar, NO_VECTOR_WEIGHT * evidence)
+    evidence += SIMILAR_VERBS_WEIGHT * _explained_by_vectors(evidence, uses, vectors)
     return SubjectEvidence(lemmas, tags, evidence.round(4).to_dict())
 
 
