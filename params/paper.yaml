@@ -7,6 +7,7 @@ more_corpora: [wsj-sample, up-de, up-es]
 # Used if $SRLLIB_DATA has it: see docs/formats.md.
 optional_corpora: [ewt/en_ewt-train.conllu.gz]
 unmarked: [up-en]
+gold_events: up-en
 iterations: 50
 restarts: 5
 

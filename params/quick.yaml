@@ -1,4 +1,4 @@
-# Both papers in about five minutes on two cores, from the environment's data alone.
+# Both papers in about five minutes on two cores. Only the shipped tagger's encoder is downloaded.
 title: Semantic roles, a quick study
 
 corpus: wsj-sample
@@ -9,3 +9,16 @@ splits: [senseval]
 frames: [Attaching, Commitment, Motion, Theft]
 parser: spacy
 encoder: none
+
+notebooks:
+  - 00_start_here
+  - 01_data_prep
+  - 02_training
+  - 03_pr_ablation
+  - 04_framenet_tagging
+  - 05_error_analysis
+  - 06_explore
+  - 09_your_own_idea
+  - 10_two_algorithms
+  - 11_your_own_corpus
+  - 12_events
