@@ -60,8 +60,8 @@ def test_a_sweep_has_a_row_for_each_point_and_resumes(small_corpus, empty_cache)
     path = str(small_corpus.origin["files"][0].path)
     grid = {"corpus": [path], "primary_roles": [0, 1], "iterations": [2]}
     first = sweep(grid, jobs=1)
-    done = {file: file.stat().st_mtime_ns for file in (empty_cache / "runs").iterdir()}
+    done = {file: file.stat().st_mtime_ns for file in (empty_cache / "answers").iterdir()}
     larger = sweep(grid | {"primary_roles": [0, 1, 2]}, jobs=1)
     pd.testing.assert_frame_equal(larger[:2], first)
-    assert len(list((empty_cache / "runs").iterdir())) == len(done) + 1
+    assert len(list((empty_cache / "answers").iterdir())) == len(done) + 1
     assert all(file.stat().st_mtime_ns == time for file, time in done.items())

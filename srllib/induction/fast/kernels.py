@@ -15,7 +15,7 @@ outside pass runs back. The kernels share this file so that numba's cache notice
 Shapes: V verbs, T types, C cells, I intervals, O orderings, R roles, of which S are secondary.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -34,8 +34,10 @@ DRIFT = 1e30
 
 # No fastmath: EM magnifies the last bit, which must therefore be the same on every processor.
 # No kernel allocates, so none needs numba's reference counts, which threads would contend for.
-kernel = jit(error_model="numpy", _nrt=False)
-inlined = numba.njit(error_model="numpy", _nrt=False, forceinline=True, no_cpython_wrapper=True)
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+kernel = jit(**_OPTIONS)
+_INLINED: dict[str, Any] = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+inlined = numba.njit(**_INLINED)
 
 
 class Theta(NamedTuple):
