@@ -17,7 +17,7 @@ TABLE_1 = pd.DataFrame.from_dict(
         "split-merge": (88.7, 73.0, 80.1),
     },
     "index",
-    columns=["purity", "collocation", "f1"],
+    columns=["purity", "collocation", "F1"],
 )
 TABLE_2 = pd.DataFrame.from_dict(
     {
@@ -29,7 +29,7 @@ TABLE_2 = pd.DataFrame.from_dict(
         "K = 4": (83.72, 78.08, 80.80),
     },
     "index",
-    columns=["purity", "collocation", "f1"],
+    columns=["purity", "collocation", "F1"],
 )
 
 # The rows of a table of taggers: the test, and the measure that it is read by.
@@ -56,7 +56,7 @@ SENSEVAL = pd.DataFrame(
         ("test B", "the task's winner", 94.6, 90.7),
     ],
     columns=["measure", "system", "precision", "recall"],
-).eval("f1 = 2 * precision * recall / (precision + recall)")
+).eval("F1 = 2 * precision * recall / (precision + recall)")
 # On the test documents of FrameNet 1.7.
 FULL_TEXT = pd.DataFrame(
     [
@@ -66,5 +66,5 @@ FULL_TEXT = pd.DataFrame(
         ("frames, given the targets", "open-SESAME", 86.6),
         ("frames, given the targets", "frame-semantic-transformer, by its own scorer", 89.0),
     ],
-    columns=["measure", "system", "f1"],
+    columns=["measure", "system", "F1"],
 )

@@ -175,7 +175,8 @@ class Comparison:
         if not self.task.has_gold:
             return _description(self.data, self.answers(name))
         row = self._scores(self.counts(name).sum().to_frame().T, measure).iloc[0].to_dict()
-        _, row["low"], row["high"] = self.f1(name, measure)
+        del row["f1"]
+        row["F1"], row["low"], row["high"] = self.f1(name, measure)
         if over is not None:
             row["gain"], row["gain_low"], row["gain_high"] = self.gain(name, over, measure)
         return row

@@ -33,7 +33,7 @@ def mapped_roles(corpus: Corpus, roles: pd.DataFrame) -> pd.DataFrame:
 def by_frequency(corpus: Corpus, roles: pd.DataFrame) -> pd.DataFrame:
     """F1 within bands of verbs, by how often they occur."""
     bands = overlaps(corpus, roles).groupby(_frequency_bands(corpus).rename("occurrences"))
-    return pd.DataFrame({"verbs": bands.size(), "f1": measures(bands.sum())["f1"]}).reset_index()
+    return pd.DataFrame({"verbs": bands.size(), "F1": measures(bands.sum())["f1"]}).reset_index()
 
 
 def _frequency_bands(corpus: Corpus) -> pd.Series:

@@ -10,7 +10,7 @@ from srllib.legacy.tagging import Trial
 
 
 def beside(results: Comparison, published: pd.DataFrame) -> pd.DataFrame:
-    theirs = published.rename(columns={"f1": "F1"}).add_prefix("paper's ")
+    theirs = published.add_prefix("paper's ")
     return results.table().join(theirs, on="model")
 
 
@@ -26,7 +26,7 @@ def table_claims(
             results.corpus.name,
             near=(f1, 0.5) if same else None,
         )
-        for row, f1 in published["f1"].items()
+        for row, f1 in published["F1"].items()
         if row in results.results
     ]
 
@@ -38,7 +38,7 @@ def lead_claim(results: Comparison, text: str, published: str, name: str, over: 
 def tagging_table(trials: dict[str, Trial], rows: dict[str, tuple[str, str]]) -> pd.DataFrame:
     tables = [trial.table(rows).assign(system=f"ours: {name}") for name, trial in trials.items()]
     others = SENSEVAL if next(iter(trials.values())).split.name == "senseval" else FULL_TEXT
-    table = pd.concat([*tables, others.rename(columns={"f1": "F1"})])
+    table = pd.concat([*tables, others])
     table = pd.concat(table[table["measure"] == row] for row in rows)
     return table[["measure", "system", "precision", "recall", "F1", "low", "high"]]
 
@@ -46,7 +46,7 @@ def tagging_table(trials: dict[str, Trial], rows: dict[str, tuple[str, str]]) ->
 def tagging_claims(trial: Trial) -> list[Claim]:
     theirs = SENSEVAL[SENSEVAL["system"] == "the paper"]
     return [
-        tagging_claim(trial, f"F1 in {row.measure}", f"{row.f1:.1f}", trial.f1(row.measure))
+        tagging_claim(trial, f"F1 in {row.measure}", f"{row.F1:.1f}", trial.f1(row.measure))
         for row in theirs.itertuples()
     ]
 

@@ -37,7 +37,7 @@ class Comparison:
 
     def by_frequency(self, names: Sequence[str]) -> pd.DataFrame:
         tables = (analysis.by_frequency(self.corpus, self.roles(n)).assign(model=n) for n in names)
-        return pd.concat(tables, ignore_index=True).rename(columns={"f1": "F1"})
+        return pd.concat(tables, ignore_index=True)
 
 
 compare = Comparison
@@ -56,5 +56,5 @@ def sweep_summary(table: pd.DataFrame, axes: list[str]) -> pd.DataFrame:
 
 
 def _old_columns(table: pd.DataFrame) -> pd.DataFrame:
-    names = {"f1": "F1", "gain_low": "low", "gain_high": "high"}
+    names = {"gain_low": "low", "gain_high": "high"}
     return table.drop(columns=["low", "high"], errors="ignore").rename(columns=names)

@@ -66,7 +66,7 @@ class Trial:
 
     def table(self, rows: dict[str, tuple[str, str]] = ROWS) -> pd.DataFrame:
         tables = [self.comparison(test).table(measure=measure) for test, measure in rows.values()]
-        table = pd.concat(tables).set_axis(list(rows)).rename(columns={"f1": "F1"})
+        table = pd.concat(tables).set_axis(list(rows))
         return table.reset_index(names="measure")
 
 

@@ -30,12 +30,12 @@ def test_models_and_answers_side_by_side(wsj, roles, tmp_path):
     systems = {"mine": mine, "base": srllib.RelationBaseline()}
     result = srllib.compare(wsj, systems | {"theirs": pd.read_csv(tmp_path / "theirs.csv")})
     table = result.table(over="base")
-    assert list(table.loc["theirs", ["purity", "collocation", "f1"]]) == pytest.approx(
+    assert list(table.loc["theirs", ["purity", "collocation", "F1"]]) == pytest.approx(
         list(srllib.score_roles(wsj, roles))
     )
     assert result.gain("theirs", "base") == (0, 0, 0)
     value, low, high = result.gain("mine", "base")
-    assert low < value == pytest.approx(table["f1"]["mine"] - table["f1"]["base"])
+    assert low < value == pytest.approx(table["F1"]["mine"] - table["F1"]["base"])
     assert value < high < 0
     assert not mine.is_fitted and result.model("mine").is_fitted
     with pytest.raises(SrllibError, match="Did you mean 'mine'"):
@@ -87,7 +87,7 @@ def test_taggers_on_dev_unless_told_otherwise(split, empty_cache):
     direct = srllib.score_frames(
         split.dev, result.model("paper").predict(srllib.questions(split.dev, "A"))
     )
-    assert list(result.table()["f1"]) == [
+    assert list(result.table()["F1"]) == [
         pytest.approx(direct["f1"]["exact span and role"]),
         100,
         0,
@@ -125,7 +125,7 @@ def test_a_sweep_keeps_corpora_of_one_name_apart(write, empty_cache):
     direct = srllib.score_roles(
         corpus, srllib.RelationBaseline(roles=2).fit(corpus).predict(corpus)
     )
-    assert table["f1"][2] == pytest.approx(direct["f1"])
+    assert table["F1"][2] == pytest.approx(direct["f1"])
 
 
 def test_too_few_groups_give_no_reliable_interval():

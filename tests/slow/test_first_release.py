@@ -26,4 +26,6 @@ def test_its_notebooks_run(cli, tmp_path):
     assert status == 0, errors
     results = json.loads((tmp_path / "out/results.json").read_text())["notebooks"]
     assert list(results) == names and len(names) == 9
-    assert results["02_training"]["figures"]["table 1 / baseline / F1"] == pytest.approx(83.07, abs=0.01)
+    assert results["02_training"]["figures"]["table 1 / baseline / F1"] == pytest.approx(
+        83.07, abs=0.01
+    )
