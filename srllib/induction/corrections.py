@@ -6,7 +6,7 @@ Both are settings of a model, held as lists of plain rows so that they are saved
 import os
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ from srllib.induction.matching import KEY, PLACE
 from srllib.induction.shared.context import NONE, argument_context
 
 Row = dict[str, Any]
-Table = StrPath | pd.DataFrame | Sequence[Row]
+Table: TypeAlias = StrPath | pd.DataFrame | Sequence[Row]
 
 ROLE_NAME = r"\w[\w:.-]*"
 # For the verb's other arguments of the same form, a pinned role starts from this weight beside

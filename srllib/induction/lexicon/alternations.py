@@ -19,7 +19,7 @@ GOAL_MARKERS = ["to", "a", "à", "ad", "para", "an", "aan", "til", "till"]
 # A form with less than this share of a pair's uses is as likely to be the parser's error.
 LEAST_SHARE = 0.04
 # Of a verb's lone subjects, the share that must be of one kind for that reading to count.
-LEAST_SUBJECT_SHARE = 0.25
+LEAST_SUBJECT_SHARE = 0.5
 
 
 def find_alternations(corpus: Corpus, arguments: pd.DataFrame) -> pd.DataFrame:

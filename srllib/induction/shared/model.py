@@ -67,8 +67,8 @@ class SharedModel(EmInducer):
     def __post_init__(self) -> None:
         super().__post_init__()
         self.features = chosen_features(self.features, FEATURES)
-        is_table = isinstance(self.rules, list | tuple)
-        self.rules = list(self.rules) if is_table else os.fspath(self.rules)  # type: ignore[arg-type]
+        rules = self.rules
+        self.rules = os.fspath(rules) if isinstance(rules, str | os.PathLike) else list(rules)
 
     @classmethod
     def upgrade(cls, settings: dict[str, Any]) -> dict[str, Any]:

@@ -19,8 +19,10 @@ WORD_WEIGHT = 0.25
 TRANSITIVE_WEIGHT = -0.35
 OWN_SUBJECT_WEIGHT = 0.3
 SIMILAR_VERBS_WEIGHT = 5.0
+# With no similar verbs to bear it out, a verb's own evidence is trusted less.
+NO_VECTORS_TRUST = 0.5
 # The evidence, above that for an average verb, at which the odds are even, and how fast they grow.
-EVEN_ODDS = 0.38
+EVEN_ODDS = 0.3
 SLOPE = 20.0
 MOST_LOG_ODDS = 8.0
 # How many observations of a word or verb weigh as much as what is expected of it.
@@ -70,6 +72,8 @@ def learn_subjects(
         + OWN_SUBJECT_WEIGHT * above_average(frames["own subject"], verb)
     )
     evidence += SIMILAR_VERBS_WEIGHT * _explained_by_vectors(evidence, uses, vectors)
+    if not vectors.words:
+        evidence *= NO_VECTORS_TRUST
     return SubjectEvidence(lemmas, tags, evidence.round(4).to_dict())
 
 
