@@ -35,7 +35,8 @@ def test_induce_save_load_and_score_agree(model, corpus, cli, tmp_path):
     assert cli("induce", corpus, "--load", tmp_path / "model", "--json")[1] == out
     assert cli("score", corpus, tmp_path / "roles.tsv", "--json")[1] == out
     header = (tmp_path / "roles.tsv").read_text().splitlines()[0]
-    assert header == "file\tsentence\tpredicate\targument\tlemma\tword\trole\tprobability\tgold" + "\tstart\tend\ttext"
+    columns = "file sentence predicate argument lemma word role probability gold start end text"
+    assert header == columns.replace(" ", "\t")
 
 
 def test_another_systems_roles(corpus, cli, write):

@@ -128,7 +128,7 @@ class Suite:
         }
         for name, code in programs.items():
             self._time(name, ours.first_answer, code)
-        yield self._row("the first answer, from empty caches", *programs, most=3)
+        yield self._row("the first answer, from empty caches", "first answer", "spaCy's first answer", most=3)
 
     def own_data(self) -> Iterator[Row]:
         """From text to a lexicon and to events, at the usual size and at ten times it."""
@@ -142,19 +142,19 @@ class Suite:
             sides = "text to a lexicon", "spaCy, running text"
             yield self._row("raw text to a lexicon", *sides, most=1.3)
 
-            sizes = {"treebank, ten times": 10, "treebank": 1}
-            for name, copies in sizes.items():
+            sides = "treebank, ten times", "treebank"
+            for name, copies in zip(sides, (10, 1), strict=True):
                 file = inputs.treebank(Path(folder, "trees.conllu"), self.scale, copies)
                 self._time(name, ours.lexicon, file, self.pipeline)
-            yield self._row("a lexicon from ten times the treebank", *sizes, most=12)
+            yield self._row("a lexicon from ten times the treebank", *sides, most=12)
 
-            sizes = {"table, ten times": 10, "table": 1}
-            for name, copies in sizes.items():
+            sides = "table, ten times", "table"
+            for name, copies in zip(sides, (10, 1), strict=True):
                 rows = int(SHORT_TEXTS * self.scale) * copies
                 file = inputs.short_texts(Path(folder, "texts.csv"), rows, split.exemplars)
                 self._time(name, ours.events, file, self.pipeline)
-            yield self._row("events from ten times the table", *sizes, most=12)
-            yield self._row("the memory for that", *sizes, most=1.2, of_memory=True)
+            yield self._row("events from ten times the table", *sides, most=12)
+            yield self._row("the memory for that", *sides, most=1.2, of_memory=True)
 
     def side_table(self) -> pd.DataFrame:
         rows = [

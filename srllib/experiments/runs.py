@@ -1,7 +1,7 @@
 """Fitting models and getting their answers, through the cache."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -74,6 +74,7 @@ def answers_of(task: Task, runs: list[Run], jobs: int | None, scheduler: str | N
     """Each run's answers. Each is stored as it ends, so an interrupted comparison resumes."""
     answers = {run: run.kept_answers() for run in runs}
     missing = [run for run in runs if answers[run] is None]
+    results: Iterator[Any]
     if task.fits_are_long or not missing:
         results = (task.ask(run.model) for run in missing)
     else:

@@ -86,8 +86,8 @@ class Assembly:
         """Every verb with what the rules find. `gold` only labels that, and shows the misses."""
         finder = Finder(sentence, rules)
         unmatched: dict[int, tuple[str, dict[int, str]]] = {}
-        for verb, lemma, roles in gold:
-            unmatched.setdefault(verb, (lemma, {}))[1].update(roles)
+        for verb, lemma, labelled in gold:
+            unmatched.setdefault(verb, (lemma, {}))[1].update(labelled)
         frames = []
         for verb in range(len(sentence.words)):
             if self._is_verb(sentence, verb) and finder.is_predicate(verb):
