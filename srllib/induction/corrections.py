@@ -23,7 +23,8 @@ from srllib.induction.shared.context import NONE, argument_context
 Row = dict[str, Any]
 Table: TypeAlias = StrPath | pd.DataFrame | Sequence[Row]
 
-ROLE_NAME = r"\w[\w:.-]*"
+# One word in any script, less what the corpus layouts use as punctuation.
+ROLE_NAME = re.compile(r"\w[^\s|()*]*")
 # For the verb's other arguments of the same form, a pinned role starts from this weight beside
 # their likeliest role, and each pin multiplies its odds.
 PINNED_ROLE_WEIGHT = 0.3
@@ -173,7 +174,9 @@ def _read_rows(table: Table, keys: list[str], target: str, optional: list[str]) 
         raise SrllibError(f"no row has a {target}", file=file, advice="Fill in at least one.")
     numbers = rows.filter(PLACE).map(lambda cell: bool(re.fullmatch(r"[0-9]{1,9}", cell)))
     faults = {
-        "a role's name is one word, such as moved-thing": ~rows[target].str.fullmatch(ROLE_NAME),
+        "a role's name is one word, such as moved-thing": rows[target]
+        .map(ROLE_NAME.fullmatch)
+        .isna(),
         "sentence, predicate and argument are whole numbers": ~numbers.all(axis=1),
         f"an earlier row gives the same thing another {target}": rows.duplicated(keys),
     }

@@ -132,11 +132,11 @@ def test_a_rare_role_of_the_user_is_not_crowded_out(corpus):
 def test_roles_are_renamed_and_merged(model, corpus, write, tmp_path):
     before = model().fit(corpus).predict(corpus)
     first, second = before["role"].value_counts().index[:2]
-    file = write(f"verb,role,name\neat,{first},eater\n,{first},{second}\n", "names.csv")
+    file = write(f"verb,role,name\neat,{first},खानेवाला\n,{first},{second}\n", "names.csv")
     renamed = model(rename=file).fit(corpus)
     file.unlink()
     wanted = before["role"].astype(str).replace(first, second)
-    wanted[(before["lemma"] == "eat") & (before["role"] == first)] = "eater"
+    wanted[(before["lemma"] == "eat") & (before["role"] == first)] = "खानेवाला"
     assert list(saved(renamed, tmp_path).predict(corpus)["role"]) == list(wanted)
 
 
