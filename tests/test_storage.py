@@ -25,7 +25,7 @@ def python(code, *arguments):
     return subprocess.Popen([sys.executable, "-c", code, *arguments], stdout=subprocess.PIPE)
 
 
-@pytest.mark.parametrize("version", [1])
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_models_of_every_format_version_give_their_stored_answers(version):
     """Never make these fixtures again: they stand for what users have saved."""
     folder = FIXTURES / f"format-{version}"
