@@ -128,7 +128,9 @@ class Suite:
         }
         for name, code in programs.items():
             self._time(name, ours.first_answer, code)
-        yield self._row("the first answer, from empty caches", "first answer", "spaCy's first answer", most=3)
+        yield self._row(
+            "the first answer, from empty caches", "first answer", "spaCy's first answer", most=3
+        )
 
     def own_data(self) -> Iterator[Row]:
         """From text to a lexicon and to events, at the usual size and at ten times it."""
