@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,8 @@ def encoder_files(name: str) -> list[Path]:
         return files
     hub = require("huggingface_hub", "text")
     hub.logging.set_verbosity_error()
+    if "SRLLIB_PROGRESS" in os.environ:  # the hub's own bars would stay in a report
+        hub.utils.disable_progress_bars()
     repository, _, revision = name.partition("@")
     wanted = {"repo_id": repository, "revision": revision or None}
     try:
