@@ -16,6 +16,7 @@ from srllib.experiments.comparison import Comparison, compare
 from srllib.experiments.runs import fitted
 from srllib.tagging.default import TAGGERS
 from srllib.tagging.errors import OUTCOMES
+from srllib.tagging.texts import tag as tag
 
 ROWS = {row: asked for row, asked in ALL_ROWS.items() if row.startswith("test")}
 PIPELINE_ROWS = {row: asked for row, asked in ALL_ROWS.items() if row not in ROWS}
