@@ -134,7 +134,7 @@ def calibration_error(table: pd.DataFrame) -> float:
 
 def losses(table: pd.DataFrame, by: str, most: int = 12) -> pd.DataFrame:
     sizes = table[by].value_counts().sort_index().nlargest(most)
-    shares = 100 * pd.crosstab(table[by], table["outcome"], normalize="index")
+    shares = 100 * pd.crosstab(table[by].array, table["outcome"].array, normalize="index")
     shares = shares.reindex(sizes.index, columns=OUTCOMES, fill_value=0.0)
     return shares.assign(elements=sizes).rename_axis(index=by, columns=None).reset_index()
 
