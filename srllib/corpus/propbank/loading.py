@@ -77,7 +77,7 @@ def read_corpus(
         names = {os.fspath(file.path): file.name for file in files}
         for passage in passages:
             passage.file = names.get(passage.file, passage.file) or "table"
-    elif text_column or split or tokenized or (pipeline and not reparse):
+    elif text_column or split or tokenized or (job.pipeline != DEFAULT_PIPELINE and not reparse):
         notes.append("The input has trees already, so the options for text are not used.")
     text = json.dumps([(p.file, p.text, p.is_sentence, p.tokens) for p in passages])
     text_digest = hashlib.sha256(text.encode()).hexdigest()

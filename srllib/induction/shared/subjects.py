@@ -41,7 +41,7 @@ class SubjectEvidence(NamedTuple):
     def patient_probability(self, context: pd.DataFrame) -> np.ndarray:
         """For each argument, supposing that it is a lone subject."""
         word = _object_likeness(context, self.lemmas, self.tags)
-        evidence = context["verb"].map(self.verbs).fillna(0) + WORD_WEIGHT * (word - 0.5)
+        evidence = _looked_up(context["verb"], self.verbs) + WORD_WEIGHT * (word - 0.5)
         log_odds = SLOPE * (evidence.to_numpy(float) - EVEN_ODDS)
         return expit(log_odds.clip(-MOST_LOG_ODDS, MOST_LOG_ODDS))
 
@@ -92,7 +92,7 @@ def _learn_words(
         return (values * weight).groupby(groups).sum() / (weight.groupby(groups).sum() + STRENGTH)
 
     of_tag = shrunk(leaning, "tag")
-    beyond_tag = leaning - clear["tag"].map(of_tag)
+    beyond_tag = leaning - clear["tag"].map(of_tag).astype(float)
     uses = clear["lemma"].value_counts().reindex(np.unique(context["lemma"]), fill_value=0)
     of_lemma = shrunk(beyond_tag, "lemma").reindex(uses.index, fill_value=0)
     # The rarer a word, the more it leans as the words like it do.
@@ -111,8 +111,13 @@ def _explained_by_vectors(values: pd.Series, uses: pd.Series, vectors: WordVecto
 def _object_likeness(
     context: pd.DataFrame, lemmas: dict[str, float], tags: dict[str, float]
 ) -> pd.Series:
-    leaning = context["lemma"].map(lemmas).fillna(0) + context["tag"].map(tags).fillna(0)
-    return (0.5 + leaning.astype(float)).clip(0, 1)
+    leaning = _looked_up(context["lemma"], lemmas) + _looked_up(context["tag"], tags)
+    return (0.5 + leaning).clip(0, 1)
+
+
+def _looked_up(names: pd.Series, numbers: dict[str, float]) -> pd.Series:
+    # Mapping an empty column may keep its type.
+    return names.map(numbers).astype(float).fillna(0)
 
 
 def _is_active_subject(context: pd.DataFrame) -> pd.Series:
