@@ -179,7 +179,10 @@ def test_the_widgets_in_jupyterlab(browser, lab, tmp_path):
     expect(page.locator(".srllib-copy:visible")).to_have_count(0)
     page.screenshot(path=tmp_path / "lab.png")
     page.keyboard.press("Control+s")
-    expect(page.get_by_text("Saving completed")).to_be_visible()
+    # The status bar says "Saving completed" too briefly to wait for.
+    for _ in range(60):
+        if "<h4>sell</h4>" not in file.read_text("utf-8"):
+            page.wait_for_timeout(500)
     assert "<h4>sell</h4>" in file.read_text("utf-8")
     shutil.copy(file, file.with_name("saved.ipynb"))
     page.goto(lab.format("saved") + "&reset")

@@ -116,7 +116,8 @@ class SharedModel(EmInducer):
     def _describe(self, corpus: Corpus) -> tuple[pd.DataFrame, pd.Series]:
         context = argument_context(corpus)
         lemma, tag = context["lemma"], context["tag"]
-        word_class = lemma.map(self.classes_).where(~_is_name_or_number(context)).fillna(tag)
+        word_class = lemma.map(self.classes_).astype("str").where(~_is_name_or_number(context))
+        word_class = word_class.fillna(tag)
         is_pronoun = (context["universal_tag"] == "PRON") | (tag == "PRP")
         features = {
             "marker": context["marker"].where(context["marker"] != NONE, context["case"]),
