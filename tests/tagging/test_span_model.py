@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from srllib.tagging.full.spans import kernels
-from srllib.tagging.full.spans.groups import make_groups
+from srllib.tagging.full.spans.groups import joined, make_groups
 from srllib.tagging.full.spans.labellings import choose, marginals
-from srllib.tagging.full.spans.model import SpanModel
+from srllib.tagging.full.spans.model import GROUPS_WORTH_COMPILING, SpanModel
 from srllib.tagging.full.spans.packing import packed, unpacked
 
 START, END = np.array([[2, 2, 3, 4, 6], [3, 5, 5, 7, 7]], np.int32)
@@ -76,6 +76,25 @@ def test_contributions_add_up_to_the_score(example):
     model, groups, vectors = example
     sums = [model.contributions(groups, vectors, label).sum() for label in range(3)]
     np.testing.assert_allclose(sums, model.scores(groups, vectors)[0], atol=1e-5)
+
+
+@pytest.mark.parametrize("width", [0, 24])
+@pytest.mark.parametrize("is_rounded", [False, True])
+def test_many_groups_get_the_very_scores_that_each_gets_alone(width, is_rounded):
+    rng = np.random.default_rng(0)
+    model = SpanModel(KEYS, np.array([2, 1, 2, 0]) * width, 10)
+    for array in model.weights[2:]:
+        array[:] = rng.normal(0, 0.3, len(array)).astype(np.float16)
+    if is_rounded:
+        model.round([0.01, 1e-4])
+    vectors, pieces = rng.integers(-127, 128, (9, width)).astype(np.int8), []
+    for rows, labels in rng.integers(4, size=(GROUPS_WORTH_COMPILING, 2)):
+        features = rng.integers(2**32, size=(rows, 5)) * (rng.random((rows, 5)) < 0.8)
+        choice, slots = [rng.permutation(3)[:labels]], rng.integers(-1, 9, (rows, 2))
+        pieces.append(make_groups(np.zeros(rows, int), choice, features, slots, offset=-3.0))
+    alone = [model.scores(piece, vectors) for piece in pieces]
+    padded = [np.pad(s, [(0, 0), (0, 3 - s.shape[1])], constant_values=-np.inf) for s in alone]
+    np.testing.assert_array_equal(model.scores(joined(pieces), vectors), np.vstack(padded))
 
 
 @pytest.mark.parametrize(("penalty", "labels"), [(0.0, [0, 0]), (2.0, [0, 1])])

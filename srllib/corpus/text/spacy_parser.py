@@ -23,7 +23,10 @@ _LONG_RUN = re.compile(r"(?<!\S)\S{200,}")
 _UNSEEN = dict.fromkeys(map(ord, "\xad\u200b\u200c\u200d\u2060\ufeff"))
 # spaCy's memory grows with the words in a batch.
 WORDS_AT_ONCE = 2000
-# The end of one thread's memory zone would free another's words.
+# spaCy remembers every word. Its memory zones would forget them, but also turn off the caches of
+# the tokeniser and the lemmatiser. So a pipeline is loaded anew after this many new words.
+MOST_NEW_WORDS = 30_000
+# The limit on thread pools holds for the whole process.
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -52,15 +55,20 @@ def pipeline_version(name: str) -> str:
 def pipeline(name: str) -> Any:
     spacy = require("spacy", "text")
     pipeline_version(name)
-    return spacy.load(name, exclude=["ner"])
+    nlp = spacy.load(name, exclude=["ner"])
+    nlp.meta["words_at_first"] = len(nlp.vocab)
+    return nlp
 
 
 @contextmanager
 def borrowed_pipeline(name: str) -> Iterator[Any]:
-    """The pipeline, on one core. It forgets the words that it meets, so keep no Doc after."""
-    nlp = pipeline(name)
-    with _ONE_AT_A_TIME, _thread_pools().limit(limits=1), nlp.memory_zone():
-        yield nlp
+    """The pipeline, on one core."""
+    with _ONE_AT_A_TIME:
+        nlp = pipeline(name)
+        with _thread_pools().limit(limits=1):
+            yield nlp
+        if len(nlp.vocab) > nlp.meta["words_at_first"] + MOST_NEW_WORDS:
+            pipeline.cache_clear()
 
 
 def plain_spelling(word: str) -> str:

@@ -56,11 +56,7 @@ def _parse_passages(items: list[str], pipeline: str) -> list[bytes]:
     passages = [Passage(**json.loads(item), document=n) for n, item in enumerate(items)]
     sentences = split_sentences(passages, pipeline)
     trees: list[list[Any]] = [[] for _ in items]
-    with (
-        spacy_parser._ONE_AT_A_TIME,
-        spacy_parser._thread_pools().limit(limits=1),
-        nlp.memory_zone(),
-    ):
+    with spacy_parser.borrowed_pipeline(pipeline) as nlp:
         prepared = ((sentence, *_tokenised(sentence, nlp)) for sentence in sentences)
         for batch in batched_by_cost(prepared, lambda row: len(row[1]), spacy_parser.WORDS_AT_ONCE):
             docs = nlp.pipe([doc for _, doc, _ in batch], batch_size=len(batch))

@@ -1,7 +1,9 @@
-"""Training's loop, compiled. Tagging never imports it, and so never waits for the compiler.
+"""Training's loop and the scoring of many groups, compiled.
 
 The kernels share this file so that numba's cache notices any change.
 """
+
+from typing import Any
 
 import numpy as np
 
@@ -136,3 +138,46 @@ def _forward(
             for k in range(places.shape[1]):
                 scores[row, label] += by_key[row, places[label, k]]
     return scores, keys, places, inputs
+
+
+@kernel
+def add_up(
+    groups: Groups, vectors: np.ndarray, weights: Weights, zero: Any, sums: np.ndarray
+) -> None:
+    """`SpanModel._sums` of every group, into `sums`. `zero` has the type to add products in."""
+    mask, width = np.uint32(len(weights.hashed) - 1), vectors.shape[1]
+    # The group's distinct keys are `keys[1:count]`. The padding, -1, keeps place 0.
+    place = np.zeros(len(weights.first_dense), np.uint32)
+    keys = np.zeros(len(weights.first_dense), np.uint32)
+    for g in range(len(groups.first_row) - 1):
+        labels, count = groups.labels[groups.first_label[g] : groups.first_label[g + 1]], 1
+        for label in labels:
+            for key in weights.keys[label]:
+                if key >= 0 and not place[key]:
+                    place[key], keys[count], count = count, key, count + 1
+        for row in range(groups.first_row[g], groups.first_row[g + 1]):
+            hashed, dense = np.zeros(count), np.zeros(count)
+            for feature in groups.features[row]:
+                if feature:
+                    for k in range(1, count):
+                        hashed[k] += weights.hashed[(feature + keys[k]) & mask]
+            for k in range(1, count if width else 0):
+                first, last = weights.first_dense[keys[k]], weights.first_dense[keys[k] + 1]
+                for slot in range((last - first) // width):
+                    if groups.slots[row, slot] >= 0:
+                        own = weights.dense[first + slot * width :]
+                        dense[k] += _product(own, vectors[groups.slots[row, slot]], zero)
+            for i in range(len(labels)):
+                for key in weights.keys[labels[i]]:
+                    sums[0, row, i] += hashed[place[key]]
+                    sums[1, row, i] += dense[place[key]]
+        for k in range(1, count):
+            place[keys[k]] = 0
+
+
+@kernel
+def _product(weights: np.ndarray, vector: np.ndarray, total: Any) -> Any:
+    # numba would widen integers to 64 bits, which the processor multiplies far more slowly.
+    for i in range(len(vector)):
+        total = type(total)(total + type(total)(weights[i]) * vector[i])
+    return total

@@ -1,13 +1,11 @@
 """A log-linear model of labelled spans, with hashed features, for data too large for L-BFGS."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from srllib.core.archive import Parts
 from srllib.core.parallel import cores, progress
@@ -17,7 +15,8 @@ from srllib.tagging.full.spans.packing import packed, unpacked
 # An offset that leaves a row no real chance of having no label.
 CERTAIN = 40.0
 _STEPS_AT_ONCE = 2000  # Python sees an interrupt between calls
-_LOOKUPS_AT_ONCE = 200_000
+# Fewer are scored by NumPy, so that a first short text waits for no compiler.
+GROUPS_WORTH_COMPILING = 300
 
 
 class Training(NamedTuple):
@@ -88,30 +87,31 @@ class SpanModel:
 
     def scores(self, groups: Groups, vectors: np.ndarray) -> np.ndarray:
         """[rows, most labels of a group], with -inf where a row's group has fewer."""
-        rows_of: dict[tuple[int, ...], list[int]] = defaultdict(list)
-        labels, first_label = groups.labels.tolist(), pairwise(groups.first_label.tolist())
-        for rows, (low, high) in zip(pairwise(groups.first_row.tolist()), first_label, strict=True):
-            rows_of[tuple(labels[low:high])].extend(range(*rows))
-        scores = np.full((len(groups.start), max([1, *map(len, rows_of)])), -np.inf)
-        for choice, all_rows in rows_of.items():
-            table = self.weights.keys[list(choice)]
-            keys = np.unique(table[table >= 0])
-            has_key = (table[:, :, None] == keys).sum(axis=1)
-            step = 1 + _LOOKUPS_AT_ONCE // (1 + len(keys) * groups.features.shape[1])
-            for first in range(0, len(all_rows), step):
-                some = all_rows[first : first + step]
-                hashed = self._hashed(groups.features[some], keys) @ has_key.T
-                dense = self._dense(_inputs(vectors, groups.slots[some]), keys) @ has_key.T
-                scores[some, : len(choice)] = hashed * self.steps[0] + dense * self.steps[1]
-        return scores + groups.offset[:, None]
+        sizes = np.diff(groups.first_label)
+        sums = np.zeros((2, len(groups.start), sizes.max(initial=1)))
+        if len(sizes) >= GROUPS_WORTH_COMPILING:
+            from srllib.tagging.full.spans.kernels import add_up
+
+            zero = np.int32(0) if self.weights.dense.dtype == np.int16 else 0.0
+            add_up(groups, vectors, self.weights, zero, sums)
+        else:
+            choices = np.split(groups.labels, groups.first_label[1:-1])
+            for (low, high), labels in zip(pairwise(groups.first_row), choices, strict=False):
+                inputs = _inputs(vectors, groups.slots[low:high])
+                sums[:, low:high, : len(labels)] = self._sums(
+                    groups.features[low:high], inputs, labels
+                )
+        scores = sums[0] * self.steps[0] + sums[1] * self.steps[1] + groups.offset[:, None]
+        size_of_row = np.repeat(sizes, np.diff(groups.first_row))
+        return np.where(np.arange(sums.shape[2]) < size_of_row[:, None], scores, -np.inf)
 
     def contributions(self, groups: Groups, vectors: np.ndarray, label: int) -> np.ndarray:
         """What each feature, and then each slot, adds to a label's score in the first row."""
-        keys, slots = self.weights.keys[label], groups.slots[0]
-        one_slot_each = np.where(np.eye(len(slots)), slots, -1)
-        hashed = self._hashed(groups.features[0][:, None], keys[keys >= 0])
-        dense = self._dense(_inputs(vectors, one_slot_each), keys[keys >= 0])
-        return np.append(hashed.sum(axis=1) * self.steps[0], dense.sum(axis=1) * self.steps[1])
+        features, slots = groups.features[0], groups.slots[0]
+        alone = np.eye(len(features) + len(slots), dtype=bool)
+        inputs = _inputs(vectors, np.where(alone[:, len(features) :], slots, -1))
+        sums = self._sums(alone[:, : len(features)] * features, inputs, np.array([label]))
+        return self.steps @ sums[:, :, 0]
 
     def round(self, steps: Sequence[float]) -> None:
         """Put the hashed and the dense weights on grids, on which they are saved small."""
@@ -142,32 +142,28 @@ class SpanModel:
         model.weights = Weights(model.weights.keys, first_dense, hashed, dense)
         return model
 
-    # Weights and vectors have so few digits that float64 adds them exactly. So a score depends
-    # neither on the rest of its batch nor on the processor.
+    def _sums(self, features: np.ndarray, inputs: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        """[2, rows, labels]: the hashed and the dense part of one group's scores, in steps.
 
-    def _hashed(self, features: np.ndarray, keys: np.ndarray) -> np.ndarray:
-        """[rows, keys]"""
-        places = features[:, :, None] + keys
-        places &= len(self.weights.hashed) - 1
-        is_present = (features > 0).astype(float)
-        return (is_present[:, None, :] @ self.weights.hashed.take(places).astype(float))[:, 0]
-
-    def _dense(self, inputs: np.ndarray, keys: np.ndarray) -> np.ndarray:
-        """[rows, keys]"""
-        first = self.weights.first_dense[keys]
-        widths = self.weights.first_dense[keys + 1] - first
-        result = np.zeros((len(inputs), len(keys)))
-        for width in set(widths.tolist()) - {0}:
-            matrix = sliding_window_view(self.weights.dense, width)[first[widths == width]]
-            result[:, widths == width] = inputs[:, :width] @ matrix.astype(float).T
-        return result
+        Weights and vectors have so few digits that float64 adds them exactly. So a score depends
+        neither on the order of the additions nor on the processor.
+        """
+        table, first_dense, hashed, dense = self.weights
+        keys = np.setdiff1d(table[labels], -1)
+        found = hashed[(features[:, :, None] + keys) & (len(hashed) - 1)]
+        sums = np.zeros((2, len(features), len(keys)))
+        sums[0] = found.sum(axis=1, dtype=float, where=features[:, :, None] > 0)
+        for k, key in enumerate(keys):
+            own = dense[first_dense[key] : first_dense[key + 1]]
+            sums[1, :, k] = inputs[:, : len(own)] @ own
+        return sums @ (table[labels][:, :, None] == keys).sum(axis=1).T
 
 
 def _inputs(vectors: np.ndarray, slots: np.ndarray) -> np.ndarray:
     """The vectors of each row's slots, side by side."""
     chosen = vectors[slots]
     chosen[slots < 0] = 0
-    return chosen.reshape(len(slots), -1).astype(float)
+    return chosen.reshape(len(slots), slots.shape[1] * vectors.shape[1]).astype(float)
 
 
 def key_table(labels: Sequence[Sequence[object]], order: Sequence[object]) -> np.ndarray:
