@@ -12,6 +12,7 @@ import numpy as np
 
 from srllib.core.jit import jit
 from srllib.core.parallel import cores
+from srllib.maxent.weights import Weights
 
 kernel = jit(error_model="numpy")
 
@@ -21,22 +22,6 @@ _RUN = 4
 # Both halves of a pass correct the common features, and would overshoot if they acted as if alone.
 _CAUTION = 1.3
 _NEGLIGIBLE = 1e-3
-
-
-class Weights(NamedTuple):
-    """`pairs` is sorted, and holds feature × `labels` + label for each of `values`."""
-
-    pairs: np.ndarray
-    values: np.ndarray
-    labels: np.ndarray
-
-    def scores(self, features: np.ndarray, labels: np.ndarray) -> np.ndarray:
-        """[..., labels] from features [..., templates]. An unknown feature is -1, and adds 0."""
-        wanted = features[..., None] * self.labels[0] + labels
-        if not len(self.pairs):
-            return np.zeros(wanted.shape).sum(axis=-2)
-        at = np.minimum(np.searchsorted(self.pairs, wanted), len(self.pairs) - 1)
-        return (self.values[at] * (self.pairs[at] == wanted)).sum(axis=-2)
 
 
 class _Sums(NamedTuple):

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from srllib import SrllibError
-from srllib.corpus.text import prose
+from srllib.corpus.text import prose, spacy_parser
 from srllib.corpus.text.texts import Texts
 
 CASES = Path(__file__).parents[1] / "fixtures/cases/text"
@@ -239,3 +239,15 @@ def test_a_null_text_is_named():
 def test_a_line_too_long_for_a_sentence_is_refused(write):
     with pytest.raises(SrllibError, match="line 2: past the limit"):
         sentences(write("Fine\n" + "word " * 3000), split="lines")
+
+
+def test_a_pipeline_is_kept_until_it_has_met_many_new_words(monkeypatch):
+    monkeypatch.setattr(spacy_parser, "MOST_NEW_WORDS", 50)
+    spacy_parser.pipeline.cache_clear()
+
+    def after(text):
+        spacy_parser.parse_batch([text], "en_core_web_sm")
+        return spacy_parser.pipeline("en_core_web_sm")
+
+    assert after("Blorps gleep.") is after("Snarks boojum.")
+    assert "zib7" not in after(" ".join(f"zib{n}" for n in range(60))).vocab

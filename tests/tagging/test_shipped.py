@@ -87,3 +87,10 @@ def test_a_model_that_knows_a_name_with_outer_spaces_still_answers():
         assert [len(f.elements) for s in answers for f in s.frames] == [
             len(f.elements) for s in sentences for f in s.frames
         ]
+
+
+def test_a_first_short_text_imports_no_compiler():
+    code = (
+        "import sys, srllib; assert srllib.tag('She ran.')[0].frames; print('numba' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

@@ -64,7 +64,8 @@ class Text:
         }
         self.links = {name: np.append(link, -1).astype(np.int32) for name, link in links.items()}
         ids, strings = tokens.ids, tokens.strings
-        self._strings = {name: (c.categories.tolist(), c.codes) for name, c in strings.items()}
+        # One at a time, the items of an array's buffer are read faster than its own.
+        self._strings = {name: (c.categories.tolist(), c.codes.data) for name, c in strings.items()}
         participle = self._is("tag", "VBN") & ~self._is("lemma", "have")[self._child("aux")]
         columns = {
             **ids,
@@ -99,7 +100,7 @@ class Text:
         return _WORD_CLASSES.get(self.string("tag", self.target(tokens).head)[:2], "n")
 
     def target(self, tokens: Sequence[int]) -> Target:
-        head = start = min(tokens, key=self.trees.depth.__getitem__)
+        head = start = min(tokens, key=self.trees.depth.data.__getitem__)
         while start - 1 in tokens:
             start -= 1
         end = head + 1

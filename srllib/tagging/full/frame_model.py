@@ -142,7 +142,7 @@ class FrameModel:
         """Each mention's frame, with its probability. `fitting` may narrow a mention's frames."""
         choices, listed = [], []
         for mention, frames in zip(mentions, fitting, strict=True):
-            spelt = self.index.by_phrase.get(spelling(mention.lu or ""), [])
+            spelt = self.index.by_phrase.get(spelling(mention.lu), []) if mention.lu else []
             sources = [self.index.by_name.get(mention.lu or "?", []), spelt]
             sources.append(self.index.lookup(text, mention.tokens)[1])
             known = next(filter(None, (self._within(units, frames) for units in sources)), [])
@@ -208,13 +208,16 @@ class FrameModel:
 
     def _atoms(self, text: Text, targets: Sequence[tuple[int, ...]]) -> Atoms:
         found = [self.index.lookup(text, tokens) for tokens in targets]
-        classes = [sorted({_class(self.index.units[n][1]) for n in own}) for _, own in found]
+        classes = {
+            own: " ".join(sorted({_class(self.index.units[n][1]) for n in own}))
+            for own in {tuple(own) for _, own in found}
+        }
         return Atoms(
             text,
             target=np.array([text.target(tokens).head for tokens in targets], np.int64),
             last=np.array([tokens[-1] for tokens in targets], np.int64),
             unit=string_ids(phrase for phrase, _ in found),
-            classes=string_ids(map(" ".join, classes)),
+            classes=string_ids(classes[tuple(own)] for _, own in found),
             frame=string_ids(self.index.units[own[0]][0] if own else "" for _, own in found),
             pieces=np.array([len(t) + 9 * (t[-1] - t[0] >= len(t)) for t in targets], np.int64),
         )

@@ -12,6 +12,7 @@ from srllib.tagging.full.atoms import Text
 # These often only support a noun ("take a walk"), so the finder judges them alone.
 LIGHT_VERBS = {"be", "have", "do", "make", "take", "give", "get", "go", "come", "put", "hold"}
 _CLOSING = {"“": "”", "‘": "’", "(": ")", "[": "]", "«": "»", '"': '"'}
+_MARKS = {*_CLOSING, *_CLOSING.values()}
 
 
 class Found(NamedTuple):
@@ -77,6 +78,8 @@ def _closed(text: Text, element: Found, low: int, high: int) -> Found:
     """The element, with the other half of a pair of marks if that is beside it and free."""
     start, end = element[:2]
     words = [text.string("word", token) for token in range(start, end)]
+    if _MARKS.isdisjoint(words):
+        return element
     for opening, closing in _CLOSING.items():
         excess = words.count(opening) - words.count(closing)
         if not (words.count(opening) % 2 if opening == closing else excess):

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -47,11 +48,9 @@ class Tokens:
 
     def covering(self, sentence: int, start: int, end: int) -> range:
         """The tokens that overlap some characters of a sentence."""
-        first, last = self.first[sentence], self.first[sentence + 1]
-        return range(
-            first + self.end[first:last].searchsorted(start, side="right"),
-            first + self.start[first:last].searchsorted(end),
-        )
+        within = self.first[sentence : sentence + 2].tolist()
+        ends, starts = self.end.data, self.start.data
+        return range(bisect_right(ends, start, *within), bisect_left(starts, end, *within))
 
 
 def string_ids(strings: Any) -> np.ndarray:

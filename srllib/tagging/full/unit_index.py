@@ -57,11 +57,15 @@ class UnitIndex:
 
     def lookup(self, text: Text, tokens: Sequence[int]) -> tuple[str, list[int]]:
         """The phrase of some tokens, and the units that their lemmas or words spell."""
-        lemmas, words = ([text.string(c, token) for token in tokens] for c in ("lemma", "word"))
-        mixed = [[*lemmas[:1], *words[1:]], [*words[:-1], *lemmas[-1:]]]
-        phrases = [" ".join(forms) for forms in (lemmas, words, *mixed)]
-        units = [n for phrase in phrases for n in self.by_phrase.get(phrase, [])]
-        return phrases[0], list(dict.fromkeys(units))
+        lemmas = [text.string("lemma", token) for token in tokens]
+        words = [text.string("word", token) for token in tokens]
+        phrase = " ".join(lemmas)
+        units = self.by_phrase.get(phrase, [])
+        if words != lemmas:
+            others = words, [*lemmas[:1], *words[1:]], [*words[:-1], *lemmas[-1:]]
+            more = [n for forms in others for n in self.by_phrase.get(" ".join(forms), [])]
+            units = list(dict.fromkeys(units + more))
+        return phrase, units
 
 
 def spelling(lu: str) -> str:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from srllib.core.archive import Parts
-from srllib.maxent.loglinear import Problem, Weights
 from srllib.maxent.search import Path, n_best
 from srllib.maxent.trainers import TRAINERS
+from srllib.maxent.weights import Weights
 from srllib.tagging.paper.templates import Template, names_in, split_atom
 
 _OUTSIDE = "∅"  # before the first item, or after the last
@@ -66,6 +66,8 @@ class SequenceClassifier:
         jobs: int | None,
     ) -> list[float]:
         """Learn the weights, and return the loss by iteration."""
+        from srllib.maxent.loglinear import Problem  # numba is slow to import
+
         with Problem(*self.events(sequences), variance, jobs) as problem:
             weights, losses = TRAINERS[trainer](problem, iterations)
         self.weights = problem.fitted(weights.astype(np.float32))

@@ -28,6 +28,6 @@ def unpacked(coded: np.ndarray) -> np.ndarray:
     low, high = rest.reshape(2, -1)
     folded = high.astype(np.uint16) << 8 | low
     values = np.zeros(size, np.int16)
-    present = np.unpackbits(bits, count=size).view(bool)
+    present = np.flatnonzero(np.unpackbits(bits, count=size).view(bool))  # faster than a mask
     values[present] = (folded >> 1).view(np.int16) ^ -(low & 1).astype(np.int16)
     return values
