@@ -1,12 +1,13 @@
 # The full study, which `make publish` writes to reports/.
-# From an empty cache it takes about 80 minutes on two cores.
+# From an empty cache it takes about two hours on two cores.
 title: Semantic role labelling, two papers reproduced and extended
 
 corpus: up-en
 more_corpora: [wsj-sample, up-de, up-es]
 # Used if $SRLLIB_DATA has it: see docs/formats.md.
 optional_corpora: [ewt/en_ewt-train.conllu.gz]
-unmarked: [up-en]
+unmarked: [up-en, up-de, up-es]
+unparsed: [up-en]
 gold_events: up-en
 iterations: 50
 restarts: 5

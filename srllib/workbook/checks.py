@@ -180,6 +180,7 @@ _DATA_CHECKS: dict[str, Callable[[Any, Values], Any]] = {
     "corpus": _corpus,
     "more_corpora": lambda names, _: _corpora(names, {}),
     "unmarked": lambda names, _: _corpora(names, {}),
+    "unparsed": lambda names, _: _corpora(names, {}),
     **dict.fromkeys(["pins", "rename", "texts"], _exists),
     "sweep": lambda grid, values: _corpora(grid.get("corpus", []), values),
     "framenet": _framenet,

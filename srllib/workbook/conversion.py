@@ -26,7 +26,7 @@ WANTED = {
     dict: "names with their values",
 }
 _PATHS = {"corpus", "more_corpora", "framenet", "pipeline", "encoder", "vectors", "rules"}
-_PATHS |= {"unmarked", "pins", "rename", "texts", "gold_events"}
+_PATHS |= {"unmarked", "unparsed", "pins", "rename", "texts", "gold_events"}
 _LIKE_A_PATH = re.compile(r"[/\\]|\.\w+$")
 _LAX = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 

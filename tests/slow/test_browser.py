@@ -178,7 +178,8 @@ def test_the_widgets_in_jupyterlab(browser, lab, tmp_path):
     assert not page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count()
     expect(page.locator(".srllib-copy:visible")).to_have_count(0)
     page.screenshot(path=tmp_path / "lab.png")
-    page.keyboard.press("Control+s")
+    page.get_by_role("menuitem", name="File", exact=True).click()
+    page.locator(".lm-Menu-itemLabel").get_by_text("Save Notebook", exact=True).click()
     # The status bar says "Saving completed" too briefly to wait for.
     for _ in range(60):
         if "<h4>sell</h4>" not in file.read_text("utf-8"):
