@@ -1,6 +1,7 @@
 """Checking a study's values, data and packages before its first notebook starts."""
 
 import itertools
+import logging
 import math
 import os
 import re
@@ -9,7 +10,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from srllib.core import limits
-from srllib.core.errors import SrllibError, check_choice, check_range, require
+from srllib.core.errors import SrllibError, check_choice, check_range, log, require
 from srllib.core.parallel import cores, run_tasks
 from srllib.corpus.framenet.release import SPLITS, FrameNet
 from srllib.corpus.propbank.layouts.detection import FORMATS
@@ -51,7 +52,7 @@ def check_study(study: "Study", notebooks: list["Notebook"]) -> dict[str, str]:
     """Refuse a bad value. Return the checksums of the data that was read to find out."""
     cores(study.jobs)
     checksums: dict[str, str] = {}
-    done = set()
+    done, notes = set(), set[str]()
     for check, notebook in itertools.product((check_value, check_data), notebooks):
         values = notebook.parameters
         for name in values:
@@ -60,7 +61,8 @@ def check_study(study: "Study", notebooks: list["Notebook"]) -> dict[str, str]:
                 continue
             done.add(key)
             try:
-                checksums |= check(name, values) or {}
+                with _without_repeats(notes):
+                    checksums |= check(name, values) or {}
             except SrllibError as error:
                 line = notebook.lines.get(name)
                 raise error.at(study.file, line) if line and not error.file else error from None
@@ -75,6 +77,22 @@ def in_parameters(text: str) -> str:
         return f'`{name} = "{flag["value"]}"`' if flag["value"] else f"`{name}`"
 
     return _FLAG.sub(parameter, text)
+
+
+@contextmanager
+def _without_repeats(notes: set[str]) -> Iterator[None]:
+    """Several notebooks read one corpus, and its notes are worth saying once."""
+
+    def is_new(record: logging.LogRecord) -> bool:
+        was_said = record.getMessage() in notes
+        notes.add(record.getMessage())
+        return not was_said
+
+    log.addFilter(is_new)
+    try:
+        yield
+    finally:
+        log.removeFilter(is_new)
 
 
 @contextmanager

@@ -99,3 +99,14 @@ def test_a_sweep_inherits_the_studys_values(lines, grid, write):
 def test_a_file_that_names_no_notebook_runs_the_first_seven(write):
     names = read_study(write("iterations: 3"), {}).notebooks
     assert [name[:2] for name in names] == [f"0{number}" for number in range(7)]
+
+
+def test_a_note_on_a_corpus_is_given_once(write, tmp_path, caplog):
+    corpus = tmp_path / "trees.conllu"
+    corpus.write_text(
+        "1\tDogs\tdog\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tbark\tbark\tVERB\t_\t_\t0\troot\t_\t_\n"
+    )
+    notebooks = "notebooks: [00_start_here, 03_pr_ablation, 11_your_own_corpus]"
+    study = read_study(write(notebooks), {"corpus": str(corpus)})
+    check_study(study, list(study.notebooks.values()))
+    assert caplog.text.count("shows no passive verb") == 1
