@@ -62,8 +62,9 @@ def reliability(gold: Sentences, answers: Sentences, of: str) -> pd.DataFrame:
     check_choice("kind of answer", of, ("elements", "frames"))
     rows = []
     for truth, found in itertools.chain.from_iterable(paired_frames(gold, answers)):
-        if found and truth and of == "frames":
-            rows.append((found.probability, found.name == truth.name))
+        if found and of == "frames":
+            # A frame on a word that is no target is wrong, as it is when the line is fitted.
+            rows.append((found.probability, truth is not None and found.name == truth.name))
         elif found and of == "elements":
             credited = truth.elements if truth and truth.name == found.name else None
             right = {(e.start, e.end, e.role) for e in credited or []}

@@ -2,6 +2,7 @@ import pytest
 
 from srllib import Element, Frame, FrameSentence, SrllibError, score_frames
 from srllib.corpus.framenet.inventory import Inventory
+from srllib.tagging.errors import reliability
 from srllib.tagging.frame_scoring import senseval_extras, sentence_counts
 
 TEXT = "x" * 40
@@ -56,3 +57,10 @@ def test_semeval_counts_a_role_of_several_spans_once_and_whole():
 def test_gold_must_be_complete(gold):
     with pytest.raises(SrllibError, match="gold sentence 1"):
         score_frames([gold], [gold])
+
+
+def test_reliability_counts_a_frame_on_an_unmarked_word_as_wrong():
+    gold = [sentence(unannotated=[[[6, 8]]])]
+    marked, unmarked, unjudged = (Frame(((n, n + 2),), "F", None, [], 0.55) for n in (0, 3, 6))
+    table = reliability(gold, [FrameSentence(TEXT, [marked, unmarked, unjudged])], "frames")
+    assert table.to_numpy().tolist() == [pytest.approx([55, 50, 2])]
