@@ -44,17 +44,17 @@ test-slow: $(CHARNIAK) $(TRANSFER)
 
 # Refresh the outputs that nbval compares with.
 notebooks: $(READY)
-	$(BIN)/python tests/refresh_notebooks.py $(NOTEBOOKS)
+	$(BIN)/python scripts/refresh_notebooks.py $(NOTEBOOKS)
 
 # Train the shipped models again: the full tagger, the events' networks, and that of --transfer.
 model: $(READY)
-	$(BIN)/python -m srllib.extensions.full.shipped
+	$(BIN)/python -m scripts.train_tagger
 
 events-model: $(READY)
-	$(BIN)/python -m srllib.extensions.events.training $(EWT)
+	$(BIN)/python -m scripts.train_events $(EWT)
 
 transfer-model: $(TRANSFER)
-	$(BIN)/python -m srllib.extensions.shared.training $(EWT)
+	$(BIN)/python -m scripts.train_transfer $(EWT)
 
 $(TRANSFER): $(READY)
 	$(BIN)/python -m pip install --no-build-isolation --editable ".[transfer]"

@@ -19,6 +19,7 @@ dependencies:
   - scipy=1.18
   - threadpoolctl
   - tqdm
+  - xopen=2
   # Tagging plain text
   - huggingface_hub=1
   - onnxruntime=1.24
@@ -36,6 +37,7 @@ dependencies:
   - psutil
   - pydantic=2
   - pyyaml
+  - typer
   - vl-convert-python=1.9
   # Clusters
   - distributed=2026.8

@@ -1,5 +1,5 @@
 import sys
 
-from srllib.cli import main
+from srllib.core.plugins import PARTS
 
-sys.exit(main())
+sys.exit(PARTS["command"]())

@@ -4,7 +4,7 @@ import pytest
 import samples
 
 import srllib
-from srllib.cli import main
+from srlbook.cli import main
 
 
 @pytest.fixture

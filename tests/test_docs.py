@@ -11,7 +11,7 @@ import papermill
 import pytest
 
 import srllib
-from srllib.cli import _parser
+from srlbook.cli import _parser
 from srllib.core import limits
 
 ROOT = Path(__file__).parents[1]

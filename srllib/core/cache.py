@@ -13,11 +13,12 @@ from typing import Any
 
 import platformdirs
 
-from srllib import _started
 from srllib.core.archive import DAMAGE, Parts, read_parts, write_parts
 from srllib.core.errors import SrllibError
 from srllib.core.parallel import progress, run_tasks
 from srllib.core.streams import StrPath
+
+_started = time.time()
 
 
 def cache_folder() -> Path:
@@ -128,9 +129,10 @@ def stamps(paths: Sequence[Path]) -> tuple[Any, ...]:
     return tuple((name, s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for name, s in stats)
 
 
-def source_checksum(*patterns: str) -> str:
-    """Of those of srllib's own files that make an entry, which an upgrade must not reuse."""
-    files = sorted(file for pattern in patterns for file in Path(__file__).parents[1].glob(pattern))
+def source_checksum(*sources: StrPath) -> str:
+    """Of the files or folders of code that make an entry, which an upgrade must not reuse."""
+    found = (file for source in map(Path, sources) for file in (source, *source.rglob("*")))
+    files = sorted(file for file in found if file.suffix in (".py", ".txt", ".html"))
     edits = [when for when in map(os.path.getmtime, files) if _started < when <= time.time()]
     # This process may be running the code from before an edit, so no other may reuse its work.
     return checksum(files) + (f" {_started} {edits}" if edits else "")

@@ -3,7 +3,7 @@
 import copy
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar
 
@@ -75,8 +75,8 @@ class Model(ABC):
 
     @property
     def is_stock(self) -> bool:
-        """False for a user's subclass."""
-        return type(self).__module__.startswith("srllib.")
+        """False for a subclass that has no `kind` of its own."""
+        return "kind" in vars(type(self))
 
     @property
     def is_fitted(self) -> bool:
@@ -100,7 +100,7 @@ class Model(ABC):
         if not self._has_state():
             raise SrllibError("the model is not fitted", advice="Call fit first, or load a model.")
         # Only its author knows whether a subclass's own setting bears on the fit.
-        stock: Any = next(c for c in type(self).__mro__ if c.__module__.startswith("srllib."))
+        stock: Any = next(c for c in type(self).__mro__ if "kind" in vars(c))
         if names := [f.name for f in fields(stock) if f.name in self._changed_since_fit()]:
             problem = "settings were changed after fitting"
             raise SrllibError(problem, value=", ".join(names), advice="Call fit again.")
@@ -130,9 +130,8 @@ def whole(fit: Callable[Concatenate[M, P], M]) -> Callable[Concatenate[M, P], M]
     return fit_a_copy
 
 
-def load(path: StrPath, classes: list[type[M]]) -> M:
-    """Read a saved model of one of `classes`."""
-    by_kind = {model.kind: model for model in classes}
+def load(path: StrPath, by_kind: Mapping[str, type[M]]) -> M:
+    """Read a saved model of one of these kinds."""
     kind, parts = load_model(path, by_kind)
     try:
         model_class = by_kind[kind]

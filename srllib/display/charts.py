@@ -5,10 +5,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from srllib._moved import forwarded
 from srllib.core.markup import COLOURS
-
-__getattr__ = forwarded("srllib.legacy.display")
 
 WIDTH = 460
 

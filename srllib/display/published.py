@@ -4,13 +4,10 @@ import copy
 
 import pandas as pd
 
-from srllib._moved import forwarded
 from srllib.corpus.frames import Frame, FrameSentence
 from srllib.corpus.sentence_list import SentenceList
 from srllib.corpus.splits import Split
 from srllib.io.frames.framenet import NAMES, FrameNet
-
-__getattr__ = forwarded("srllib.legacy.display")
 
 # Garg and Henderson's tables, on CoNLL-2008. Split-merge is Lang and Lapata's own figure.
 TABLE_1 = pd.DataFrame.from_dict(

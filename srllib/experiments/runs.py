@@ -15,10 +15,7 @@ from srllib.core.model import Model, load
 from srllib.core.parallel import run_tasks
 from srllib.experiments.tasks import Task
 
-_SOURCES = [
-    f"{folder}/**/*.py"
-    for folder in ("corpus", "induction", "maxent", "tagging", "experiments", "io", "extensions")
-]
+_SOURCES = [Path(__file__).parents[1]]
 
 
 class Run:
@@ -37,7 +34,7 @@ class Run:
         if self.is_fitted:
             return self.given
         path = self._entry("taggers") if self.task.fits_are_long else None
-        if kept := _read(path, lambda file: load(file, [type(self.given)])):
+        if kept := _read(path, lambda file: load(file, {self.given.kind: type(self.given)})):
             return kept.with_settings(**self.given.runtime_settings())
         model = _fit(self.given, self.task)
         if path:
@@ -167,4 +164,4 @@ def _identity(model: Any) -> list[Any] | None:
 def _is_ours(function: Callable[..., Any]) -> bool:
     # `dataclass` and Python itself write a few methods.
     is_generated = function.__name__ in ("_replace", "__annotate__")
-    return is_generated or (function.__module__ or "").startswith("srllib.")
+    return is_generated or (function.__module__ or "").startswith("srl")

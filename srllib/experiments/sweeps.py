@@ -14,9 +14,10 @@ import pandas as pd
 
 from srllib.core import limits
 from srllib.core.errors import SrllibError, check_choice
+from srllib.core.plugins import INDUCERS
 from srllib.experiments.comparison import compare
 from srllib.induction.baseline import RelationBaseline
-from srllib.induction.inducer import Inducer
+from srllib.induction.inducer import Inducer, make_inducer
 
 # What a value of a grid must be, by the type of its setting's default.
 _KINDS: dict[type, tuple[Any, str]] = {
@@ -85,8 +86,6 @@ def grid_points(grid: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 def inducer_at(point: dict[str, Any]) -> Inducer:
     """The model at a point of a grid. It passes over the settings that only other models have."""
-    from srllib.extensions.inducers import INDUCERS, make_inducer
-
     check_choice("model", point["model"], INDUCERS)
     defaults = {field.name: field.default for model in INDUCERS.values() for field in fields(model)}
     defaults |= {"corpus": "", "model": "", "jobs": 0, "rules": ()}

@@ -2,20 +2,19 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Self
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from srllib.core.errors import log
-from srllib.core.model import Model
+from srllib.core.errors import SrllibError, check_choice, log
+from srllib.core.model import Model, load
+from srllib.core.plugins import INDUCERS, PARTS
+from srllib.core.streams import StrPath
 from srllib.corpus.corpus import Corpus
 from srllib.induction.corrections import Table, rename_rows, renamed
 from srllib.induction.features import codes, vocabulary
-
-if TYPE_CHECKING:
-    from srllib.extensions.lexicon.entries import Lexicon
 
 ARGUMENT_COLUMNS = ["file", "sentence", "predicate", "argument", "lemma", "word"]
 
@@ -46,11 +45,9 @@ class Inducer(Model):
         roles = renamed(roles, corpus.arguments["lemma"], rename_rows(self.rename))
         return corpus.arguments[ARGUMENT_COLUMNS].assign(role=roles, probability=probabilities)
 
-    def lexicon(self, corpus: Corpus) -> "Lexicon":
+    def lexicon(self, corpus: Corpus) -> Any:
         """Each verb's roles, their typical relations and words, its orderings and examples."""
-        from srllib.extensions.lexicon.entries import Lexicon
-
-        return Lexicon.of(corpus, self.predict(corpus)["role"])
+        return PARTS["lexicon"].of(corpus, self.predict(corpus)["role"])
 
     def _note_relations(self, corpus: Corpus) -> None:
         self.known_relations_ = vocabulary(corpus.arguments["deprel"])
@@ -59,6 +56,21 @@ class Inducer(Model):
         self._check_fitted()
         if known := getattr(self, "known_relations_", None):
             warn_if_mostly_new(corpus.arguments["deprel"], known, "relation", corpus)
+
+
+def load_inducer(path: StrPath) -> Inducer:
+    """Read a role inducer that `save` wrote."""
+    return load(path, INDUCERS)
+
+
+def make_inducer(model: str, jobs: int | None = None, **settings: Any) -> Inducer:
+    """An inducer by name. It must have every one of `settings`."""
+    check_choice("model", model, INDUCERS)
+    known = {field.name for field in fields(INDUCERS[model])}
+    for name in settings.keys() - known:
+        advice = "Leave it out, or choose another model."
+        raise SrllibError(f"the {model} model has no such setting", value=name, advice=advice)
+    return INDUCERS[model](**settings | ({"jobs": jobs} if "jobs" in known else {}))
 
 
 def warn_if_mostly_new(values: pd.Series, known: list[str], what: str, corpus: Corpus) -> None:

@@ -4,30 +4,29 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import pandas as pd
 
+from srlextras.reading.texts import Texts
 from srllib.core.cache import cached, content_checksum, source_checksum
 from srllib.core.errors import SrllibError, as_list, check_choice, log
 from srllib.core.outputs import identity
 from srllib.core.streams import StrPath
 from srllib.corpus.corpus import Corpus
+from srllib.corpus.passage import DEFAULT_PIPELINE
 from srllib.io.detector import is_annotated
 from srllib.io.layouts.registry import FORMATS
 from srllib.io.parsers.spacy_pipeline import pipeline_checksum
-from srllib.io.text.texts import Texts
 from srllib.io.treebanks.builder import Builder
 from srllib.io.treebanks.files import CorpusFile, find_files
-from srllib.tagging.tagger import DEFAULT_PIPELINE
 
 Source: TypeAlias = StrPath | pd.DataFrame
-_SOURCES = (
-    "corpus/*.py",
-    "io/**/*.py",
-    "extensions/arguments/*.py",
-    "extensions/arguments/*/*.txt",
-)
+_SOURCES = [
+    Path(__file__).parents[2] / name
+    for name in ("srllib/corpus", "srllib/io", "srlextras/arguments")
+]
 
 
 def read_corpus(

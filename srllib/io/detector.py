@@ -6,11 +6,11 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from srlextras.formats import sesame, webanno
 from srllib.core.errors import SrllibError
 from srllib.core.streams import StrPath
 from srllib.corpus.sentences import EMPTY, Sentence
 from srllib.io import delimited, kinds
-from srllib.io.frames import sesame, webanno
 from srllib.io.kinds import Kind
 from srllib.io.layouts import pointers, registry
 from srllib.io.layouts.columns import Block, first_rows, is_roleset, read_blocks

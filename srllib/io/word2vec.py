@@ -51,7 +51,7 @@ def read_vectors(path: str | None, dimensions: int = DIMENSIONS) -> WordVectors:
         reduced = matrix @ axes[:, best] / np.sqrt(variances[best])
         return {"words": list(found), "matrix": reduced.astype(np.float16)}
 
-    parts = cached("vectors", [content_checksum([file]), source_checksum("io/word2vec.py")], build)
+    parts = cached("vectors", [content_checksum([file]), source_checksum(__file__)], build)
     return WordVectors(parts["words"], parts["matrix"][:, :dimensions].copy())
 
 

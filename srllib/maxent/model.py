@@ -121,7 +121,7 @@ class MaxEnt(Model):
 
 def load_maxent(path: StrPath) -> MaxEnt:
     """Read a classifier that `save` wrote."""
-    return load(path, [MaxEnt])
+    return load(path, {MaxEnt.kind: MaxEnt})
 
 
 def _as_json(value: Any) -> Any:

@@ -8,12 +8,13 @@ from typing import ClassVar, Self
 import pandas as pd
 
 from srllib.core.errors import SrllibError
-from srllib.core.model import Model, whole
+from srllib.core.model import Model, load, whole
+from srllib.core.plugins import PARTS, TAGGERS
+from srllib.core.streams import StrPath
 from srllib.corpus.frames import Element, Frame, FrameSentence, check_complete
+from srllib.corpus.passage import DEFAULT_PIPELINE
 from srllib.corpus.sentence_list import SentenceList
 from srllib.corpus.splits import Inventory, Split, check_names
-
-DEFAULT_PIPELINE = "en_core_web_sm"
 
 
 @dataclass(eq=False, kw_only=True)
@@ -98,3 +99,8 @@ def _copy(sentence: FrameSentence) -> FrameSentence:
         return replace(frame, elements=frame.elements and [replace(e) for e in frame.elements])
 
     return replace(sentence, frames=sentence.frames and list(map(copy, sentence.frames)))
+
+
+def load_tagger(path: StrPath | None = None) -> Tagger:
+    """Read a tagger that `save` wrote or, with no path, the shipped one."""
+    return load(PARTS["shipped-tagger"] if path is None else path, TAGGERS)

@@ -12,9 +12,9 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from srllib.workbook.outputs import gathered
-from srllib.workbook.results import new_results
-from srllib.workbook.runner import study_files
+from srlbook.outputs import gathered
+from srlbook.results import new_results
+from srlbook.runner import study_files
 
 pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[2]

@@ -7,9 +7,9 @@ import pytest
 from distributed import LocalCluster
 
 import srllib
-from srllib.extensions.events.gold import read_gold
-from srllib.extensions.events.roles import ROLES
-from srllib.extensions.events.scores import agreement
+from srlextras.events.gold import read_gold
+from srlextras.events.roles import ROLES
+from srlextras.events.scores import agreement
 
 pytestmark = pytest.mark.slow
 

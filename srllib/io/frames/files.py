@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from srlextras.formats import sesame, webanno
 from srllib.core.errors import Skipped, SrllibError, given_name, log
 from srllib.core.streams import StrPath, rereadable
 from srllib.corpus.file_names import listed
@@ -15,7 +16,7 @@ from srllib.corpus.sentence_list import SentenceList
 from srllib.io import kinds
 from srllib.io.detector import kind_of
 from srllib.io.folders import files_under, is_archive, members
-from srllib.io.frames import Builders, framenet_xml, sesame, webanno
+from srllib.io.frames import Builders, framenet_xml
 from srllib.io.frames.jsonl import json_line, sentence_of_line
 from srllib.io.opener import opening_lines, plain_name, read_lines
 

@@ -52,7 +52,7 @@ def read_tables(folder: Path, jobs: int | None) -> tuple[dict[str, pd.DataFrame]
             for name, columns in COLUMNS.items()
         }
 
-    key = [digest, [file.name for file in files], source_checksum("io/frames/framenet_xml.py")]
+    key = [digest, [file.name for file in files], source_checksum(__file__)]
     return cached("framenet", key, build), digest
 
 

@@ -38,7 +38,7 @@ def charniak_trees(
     lines = [" ".join(tokens) for tokens in sentences if 0 < len(tokens) <= LONGEST_SENTENCE]
     trees = cached_each(
         "charniak",
-        [overparsing, source_checksum("io/parsers/charniak_worker.py")],
+        [overparsing, source_checksum(charniak_worker.__file__)],
         lines,
         _parse_batch,
         (overparsing,),

@@ -7,12 +7,12 @@ from importlib.util import find_spec
 
 from srllib.core.errors import SrllibError, check_choice, require
 from srllib.corpus.frames import FrameSentence
+from srllib.corpus.passage import Passage
 from srllib.corpus.trees import align_leaves, parse_tree
 from srllib.io.parsers.charniak import charniak_trees, tokenize, treebank_words
 from srllib.io.parsers.dependency_trees import cached_parse
 from srllib.io.parsers.phrase_structure import bracketed
 from srllib.io.parsers.spacy_pipeline import pipeline_checksum
-from srllib.io.text.passage import Passage
 from srllib.tagging.paper import PARSERS
 from srllib.tagging.segments import Parse
 

@@ -1,5 +1,6 @@
 """spaCy's parse of some text, for corpora and taggers alike."""
 
+import inspect
 import json
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,22 +8,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from srlextras.reading.prose import split_sentences
 from srllib.core import limits
 from srllib.core.cache import cached_each, source_checksum
 from srllib.core.errors import SrllibError
 from srllib.core.parallel import batched_by_cost
 from srllib.corpus.frames import Span
+from srllib.corpus.passage import Passage
 from srllib.corpus.sentences import ROOT, Sentence
 from srllib.io.parsers import spacy_pipeline
-from srllib.io.text.passage import Passage
-from srllib.io.text.prose import split_sentences
 
 CHARACTERS_A_TASK = 50_000
 # A worker must load the pipeline first, which takes as long as parsing this much.
 CHARACTERS_WORTH_A_PROCESS = 200_000
 # spaCy's memory grows with the words in a batch.
 WORDS_AT_ONCE = 2000
-_SOURCES = ("io/parsers/dependency_trees.py", "io/parsers/spacy_pipeline.py", "io/text/prose.py")
+_SOURCES = (__file__, spacy_pipeline.__file__, inspect.getfile(split_sentences))
 
 
 class Parsed(NamedTuple):

@@ -16,7 +16,7 @@ from threadpoolctl import ThreadpoolController
 
 from srllib.core.cache import content_checksum, stamps
 from srllib.core.errors import SrllibError, require
-from srllib.tagging.tagger import DEFAULT_PIPELINE
+from srllib.corpus.passage import DEFAULT_PIPELINE
 
 # The tokeniser takes quadratic time over these, and they are no words.
 _LONG_RUN = re.compile(r"(?<!\S)\S{200,}")

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from srlextras.arguments.finder import Finder, RuleTable
+from srlextras.arguments.schemes import raise_light_verbs
+from srlextras.arguments.verbs import share_passives, whole_names
 from srllib.core import limits
 from srllib.core.errors import SrllibError
 from srllib.corpus.argument_table import NOT_AN_ARGUMENT, UNLABELLED, with_categories
 from srllib.corpus.sentences import ROOT, Sentence
 from srllib.corpus.voice import is_passive
-from srllib.extensions.arguments.finder import Finder, RuleTable
-from srllib.extensions.arguments.schemes import raise_light_verbs
-from srllib.extensions.arguments.verbs import share_passives, whole_names
 
 _TOKEN_COLUMNS = {
     "word": "words",

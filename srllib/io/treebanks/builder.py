@@ -9,18 +9,18 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from srlextras.arguments import schemes
+from srlextras.arguments.finder import GRAMMAR, SHIPPED, RuleTable, own_rules
 from srllib.core.errors import Skipped, SrllibError
 from srllib.core.garbage import collecting_seldom
 from srllib.core.parallel import run_tasks
 from srllib.corpus.file_names import listed
+from srllib.corpus.passage import Passage
 from srllib.corpus.sentences import NO_WORD, ROOT, Sentence
-from srllib.extensions.arguments import schemes
-from srllib.extensions.arguments.finder import GRAMMAR, SHIPPED, RuleTable, own_rules
 from srllib.io.layouts.registry import CONLLU, TREES
 from srllib.io.opener import read_lines
 from srllib.io.parsers.dependency_trees import cached_parse
 from srllib.io.parsers.spacy_pipeline import pipeline_title
-from srllib.io.text.passage import Passage
 from srllib.io.treebanks.assembly import Assembly, Proposition, moved, retokenised
 from srllib.io.treebanks.documents import Document
 from srllib.io.treebanks.files import CorpusFile, with_layouts

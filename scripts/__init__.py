@@ -1,0 +1,1 @@
+"""Training the shipped models, and refreshing the notebooks. None of it is installed."""

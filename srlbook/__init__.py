@@ -1,0 +1,1 @@
+"""The `srllib` command, the runner of studies, and their pages."""

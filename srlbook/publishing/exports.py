@@ -1,0 +1,55 @@
+"""Tables as CSV and LaTeX, and charts as SVG."""
+
+import csv
+import functools
+import io
+import json
+import re
+from typing import Any
+
+import vl_convert
+
+from srlbook.outputs import marked_outputs
+from srlbook.publishing.latex import as_latex
+
+_FORMATS = {"table": {"CSV": "csv", "LaTeX": "tex"}, "chart": {"SVG": "svg", "CSV": "csv"}}
+
+
+def export_names(notebook: str, details: dict[str, Any]) -> dict[str, str]:
+    """The files of a table or a chart, by the name of their format."""
+    kind, _, slug = details.get("anchor", "").partition("-")
+    suffixes = _FORMATS.get(kind, {})
+    names = {label: f"{kind}s/{notebook}-{slug}.{suffix}" for label, suffix in suffixes.items()}
+    if details.get("has_namesake"):  # a download loses its folder
+        names["CSV"] = f"charts/{notebook}-{slug}.chart.csv"
+    return names
+
+
+def exported_files(name: str, notebook: Any) -> dict[str, str]:
+    writers = {"CSV": as_csv, "LaTeX": as_latex, "SVG": as_svg}
+    return {
+        file: writers[label](details)
+        for _, details in marked_outputs(notebook)
+        for label, file in export_names(name, details).items()
+    }
+
+
+def as_svg(chart: dict[str, Any]) -> str:
+    return _drawn(json.dumps(chart["spec"]))
+
+
+@functools.lru_cache(200)  # a chart is drawn for its file, its page and the index
+def _drawn(spec: str) -> str:
+    return vl_convert.vegalite_to_svg(spec)
+
+
+def as_csv(table: dict[str, Any]) -> str:
+    def inert(value: Any) -> Any:
+        # A spreadsheet would run text that starts like a formula.
+        is_formula = isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value)
+        return f"'{value}" if is_formula else value
+
+    text = io.StringIO()
+    rows = [list(map(inert, row)) for row in [table["columns"], *table["rows"]]]
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()

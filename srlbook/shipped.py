@@ -1,0 +1,36 @@
+"""The notebooks and parameter files that come with srllib."""
+
+import shutil
+from collections.abc import Collection
+from pathlib import Path
+
+from srllib.core.errors import SrllibError, check_choice
+from srllib.core.outputs import atomic
+
+_PACKAGE = Path(__file__).parent
+
+
+def shipped(folder: str) -> Path:
+    """ "notebooks" or "params": inside an installed package, or beside it in a checkout."""
+    return _PACKAGE / folder if (_PACKAGE / folder).is_dir() else _PACKAGE.parent / folder
+
+
+def notebook_named(wanted: str, names: Collection[str]) -> str:
+    """One of `names`, from that name, its file or its number."""
+    stem = Path(wanted).stem
+    matches = (name for name in names if stem in name.split("_", 1))
+    name = stem if stem in names else next(matches, stem)
+    check_choice("notebook of this study", name, names)
+    return name
+
+
+def copy_workbook(folder: Path) -> None:
+    sources = [*shipped("notebooks").glob("*.ipynb"), *shipped("params").glob("*.yaml")]
+    copies = {folder / source.parent.name / source.name: source for source in sorted(sources)}
+    for copy, source in copies.items():
+        if copy.exists() and (copy.is_dir() or copy.read_bytes() != source.read_bytes()):
+            advice = "Give a new folder, or move that file away. Nothing was changed."
+            raise SrllibError("this would be overwritten", file=copy, advice=advice)
+    for copy, source in copies.items():
+        with atomic(copy) as scratch:
+            shutil.copyfile(source, scratch)

@@ -1,0 +1,1 @@
+"""What neither paper has. `srllib` finds it through the entry points of `srllib.plugins`."""

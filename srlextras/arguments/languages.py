@@ -1,0 +1,59 @@
+"""The word lists of each language, and telling which language a corpus is in."""
+
+import configparser
+import functools
+from pathlib import Path
+
+import pandas as pd
+
+from srlextras.rules import Condition, Rule
+
+TABLE = Path(__file__).with_name("words") / "languages.txt"
+ENGLISH, UNKNOWN = "English", ""
+_FUNCTION_TAGS = ["ADP", "AUX", "CCONJ", "CONJ", "DET", "PART", "PRON", "SCONJ"]
+# The share of a corpus's function words that a language must list or, with no tags, of all words.
+LEAST_SHARE, LEAST_UNTAGGED_SHARE = 0.5, 0.15
+FORMS_COMPARED = 300
+
+
+@functools.cache
+def _languages() -> dict[str, dict[str, list[str]]]:
+    table = configparser.ConfigParser()
+    table.read(TABLE, "utf-8")
+    return {
+        language: {name: words.split() for name, words in table[language].items()}
+        for language in table.sections()
+    }
+
+
+def words_of(language: str | None, name: str) -> list[str]:
+    """The patterns of one list. For the language None, those of all languages."""
+    tables = (table for known, table in _languages().items() if language in (known, None))
+    return [word for table in tables for word in table.get(name, [])]
+
+
+def language_of(tokens: pd.DataFrame) -> str:
+    """The language that lists the most of these tokens' function words, or UNKNOWN."""
+    is_function, least = tokens["universal_tag"].isin(_FUNCTION_TAGS), LEAST_SHARE
+    if not is_function.any():
+        is_function, least = tokens["word"].map(str.isalpha).astype(bool), LEAST_UNTAGGED_SHARE
+    counts = tokens[is_function].groupby(["word", "lemma"], observed=True).size()
+    known = {UNKNOWN: least * counts.sum()}
+    counts = counts.nlargest(FORMS_COMPARED)
+    forms = [counts.index.get_level_values(name).str.lower() for name in ("word", "lemma")]
+    for language, lists in _languages().items():
+        is_listed = Condition("word", [word for words in lists.values() for word in words])
+        word, lemma = map(is_listed.holds_of_each, forms)
+        known[language] = counts[word | lemma].sum()
+    return max(known, key=known.__getitem__)
+
+
+def with_words(rules: list[Rule], language: str | None) -> list[Rule]:
+    """The rules with each `@list` spelled out. A list that the language lacks matches nothing."""
+    lists = {f"@{name}": words_of(language, name) for name in _languages()[ENGLISH]}
+
+    def spelled(condition: Condition) -> Condition:
+        patterns = [word for each in condition.patterns for word in lists.get(each) or [each]]
+        return condition._replace(patterns=patterns)
+
+    return [rule._replace(conditions=list(map(spelled, rule.conditions))) for rule in rules]

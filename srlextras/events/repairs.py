@@ -1,0 +1,89 @@
+"""Putting right the ways in which spaCy most often misplaces a verb, its subject or its object."""
+
+from srlextras.events.parse import AUXILIARIES, NONE, SUBJECTS, Clauses
+from srlextras.events.words import WORDS
+from srlextras.full.syntax import Tokens
+
+
+def repaired(tokens: Tokens) -> Clauses:
+    parse = Clauses(tokens)
+    for verb, tag in enumerate(parse.tag):
+        if tag.startswith("VB") and parse.relation[verb] not in AUXILIARIES:
+            if parse.child(verb, SUBJECTS) == NONE:
+                _find_subject(parse, verb)
+            _free_object(parse, verb)
+            _free_charge(parse, verb)
+            if (auxiliary := parse.child(verb, AUXILIARIES)) != NONE:
+                _find_agent(parse, verb)
+                _undo_inversion(parse, verb, auxiliary)
+    parse.measure()
+    return parse
+
+
+def _find_subject(parse: Clauses, verb: int) -> None:
+    head, relation, tag = parse.head[verb], parse.relation[verb], parse.tag[verb]
+    if relation == "advcl" and tag == "VBG" and parse.lemma[head] in WORDS["reporting"]:
+        # "Rebels shelled it, diplomats said, killing six."
+        said = parse.child(head, ("ccomp",))
+        is_quoted = any(parse.tag[child] == "''" for child in parse.children[head])
+        is_comment = parse.lemma[verb] in WORDS["commenting"]
+        if NONE < said < head < verb and not is_quoted and not is_comment:
+            parse.attach(verb, said, "advcl")
+    elif relation == "conj" and tag in ("VBD", "VBZ") and parse.relation[head] == "ccomp":
+        # "Ivo learnt that it had debts, and sold his shares."
+        joint = parse.child(head, ("cc",))
+        outer = next((above for above in parse.ancestors(head) if parse.tag[above] == tag), NONE)
+        if NONE < outer < head < joint < verb and parse.word[joint - 1] == ",":
+            parse.attach(joint, outer, "cc")
+            parse.attach(verb, outer, "conj")
+    elif relation == "dep" and tag == parse.tag[head] == "VBD" and head < verb:
+        # "She ignored the signal, hit a van and fled."
+        parse.attach(verb, head, "conj")
+    elif relation == "ROOT":
+        # "While touring Dover, Kent, Okafor was handed a summons."
+        auxiliary = parse.child(verb, AUXILIARIES)
+        noun = parse.neighbour(verb if auxiliary == NONE else min(auxiliary, verb), -1)
+        if noun != NONE and parse.relation[noun] in ("conj", "appos") and parse.tag[noun][0] == "N":
+            parse.attach(noun, verb, "nsubjpass" if parse.voice(verb) == "passive" else "nsubj")
+
+
+def _free_object(parse: Clauses, verb: int) -> None:
+    """In "if it calls off the strike", the object is the verb's, since a particle has none."""
+    particle = parse.child(verb, ("prt",))
+    noun = NONE if particle == NONE else parse.child(particle, ("pobj",))
+    if noun != NONE and parse.child(verb, ("dobj",)) == NONE:
+        parse.attach(noun, verb, "dobj")
+
+
+def _free_charge(parse: Clauses, verb: int) -> None:
+    """In "they accused the mayor of lying", the charge is the verb's and not the mayor's."""
+    if parse.relation[verb] == "pcomp" and parse.word[link := parse.head[verb]] == "of":
+        noun = parse.head[link]
+        if parse.relation[noun] == "dobj" and parse.lemma[parse.head[noun]] in (
+            "accuse",
+            "suspect",
+        ):
+            parse.attach(link, parse.head[noun], "prep")
+
+
+def _find_agent(parse: Clauses, verb: int) -> None:
+    """As in "it was read not only by clerks but also by traders"."""
+    if parse.voice(verb) == "passive" and parse.child(verb, ("agent",)) == NONE:
+        near = [t for child in parse.children[verb] for t in (child, *parse.children[child][:1])]
+        for token in near:
+            if parse.word[token] == "by" and parse.word[token - 1] in ("only", "both"):
+                parse.attach(token, verb, "agent")
+
+
+def _undo_inversion(parse: Clauses, verb: int, auxiliary: int) -> None:
+    """In "whose boat did the police search?", the boat is no subject and "search" is no noun."""
+    children = list(parse.children[verb])
+    modifiers = [c for c in children if parse.relation[c] in ("det", "amod", "compound")]
+    if modifiers and auxiliary < modifiers[-1] == verb - 1:
+        for child in modifiers[:-1]:
+            parse.attach(child, verb - 1, parse.relation[child])
+        parse.attach(verb - 1, verb, "nsubj")
+    if any(child > auxiliary and parse.relation[child] in SUBJECTS for child in children):
+        for child in (*children, *parse.children[auxiliary]):
+            if child < auxiliary and parse.relation[child] == "nsubj":
+                parse.attach(child, verb, "dobj")

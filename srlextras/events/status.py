@@ -1,0 +1,221 @@
+"""Does the text say that a verb's event happened? Rules that pass a status down the tree."""
+
+from srlextras.events.parse import AUXILIARIES, NONE, SUBJECTS, Clauses
+from srlextras.events.words import WORDS
+
+ASSERTED, DENIED, INTENDED = "asserted", "denied", "intended"
+POSSIBLE, QUESTIONED = "possible", "questioned"
+# The network overrules `asserted` above the first probability, and a guess below the second.
+DOUBT_TO_WITHHOLD, DOUBT_TO_ASSERT = 0.55, 0.2
+
+_COMPLEMENTS = ("xcomp", "ccomp")
+_LINKS = ("from", "of", "on", "to", "about", "in", "into")
+_WITHHOLDING = WORDS["wishing"] | WORDS["planning"] | WORDS["doubting"]
+_SUPPOSING = ("had", "should", "were")
+_FINITE = ("VBD", "VBZ", "VBP", "MD")
+
+
+def governor(parse: Clauses, verb: int) -> int:
+    """The word whose complement the verb is, or one that it is joined to. It may be no verb."""
+    while parse.relation[verb] == "conj" and not parse.opens_main_clause(verb):
+        verb = parse.head[verb]
+    head, relation = parse.head[verb], parse.relation[verb]
+    if relation == "pcomp" and parse.word[head] in _LINKS:
+        return parse.head[head]
+    if relation == "advcl" and parse.lemma[head] in WORDS["object control"]:
+        return head if head < verb and opener_of(parse, verb) == "to" else NONE
+    if relation in _COMPLEMENTS:
+        # Clauses that a comma or semicolon strings together are parsed as complements too.
+        is_strung = verb < head and parse.lemma[head] not in WORDS["speech"]
+        return NONE if is_strung else head
+    if relation == "acl" and opener_of(parse, verb) in ("to", "that"):
+        return head
+    # "The firm, analysts say, hid it."
+    asides = (c for c in parse.children[verb] if parse.relation[c] == "parataxis")
+    return next((c for c in asides if parse.lemma[c] in WORDS["speech"]), NONE)
+
+
+class Statuses:
+    """The status of every word, worked out from the roots down so that each is needed once."""
+
+    def __init__(self, parse: Clauses) -> None:
+        self.parse = parse
+        self.status = [ASSERTED] * len(parse.head)
+        # What holds of a clause before its own negation: "[did] not attack but [surround]".
+        self.mood = list(self.status)
+        # What holds of it before its own auxiliaries too.
+        self.setting = list(self.status)
+        # Has it a modal, an "if" or a "perhaps"?
+        self.is_marked = [False] * len(parse.head)
+        for token in parse.top_down:
+            if parse.tag[token][:2] == "VB" or parse.relation[token] in ("ROOT", "conj"):
+                self._settle(token)
+            elif parse.head[token] != NONE:
+                self.status[token] = self.mood[token] = self.status[parse.head[token]]
+
+    def revised(self, verb: int, doubt: float) -> str:
+        """The status, given a network's probability that the event did not happen.
+
+        It may overrule a guess of the rules, but no word that says so outright.
+        """
+        parse, status = self.parse, self.status[verb]
+        if status == ASSERTED:
+            guess = INTENDED if parse.tag[verb] in ("VB", "VBG") else POSSIBLE
+            return guess if doubt > DOUBT_TO_WITHHOLD else status
+        above = governor(parse, verb)
+        is_withheld = above != NONE and parse.lemma[above] in _WITHHOLDING
+        is_outright = is_withheld or status in (DENIED, QUESTIONED) or self.is_marked[verb]
+        return status if is_outright or doubt > DOUBT_TO_ASSERT else ASSERTED
+
+    def _settle(self, verb: int) -> None:
+        parse = self.parse
+        head, modal = parse.head[verb], parse.modal(verb)
+        is_joined = parse.relation[verb] == "conj" and not parse.opens_main_clause(verb)
+        own = self._own_setting(verb)
+        setting = own or (self.setting[head] if is_joined else self._given_setting(verb))
+        mood = setting
+        # The second verb of "could have stopped and turned" is often tagged as a past tense.
+        may_be_participle = (parse.tag[head], parse.tag[verb]) == ("VBN", "VBD")
+        shares = not self._is_finite(verb) or (
+            may_be_participle and parse.child(verb, SUBJECTS) == NONE
+        )
+        if is_joined and shares and setting == self.setting[head]:
+            mood = self.mood[head]
+        if mood in (ASSERTED, DENIED):
+            adverbs = {parse.word[c] for c in parse.children[verb] if parse.relation[c] == "advmod"}
+            if modal:
+                mood = INTENDED if modal in WORDS["intending modals"] else POSSIBLE
+            elif parse.word[verb] in ("going", "gon") and parse.child(verb, ("xcomp",)) != NONE:
+                mood = INTENDED
+            elif adverbs & WORDS["possible adverbs"]:
+                mood = POSSIBLE
+            elif adverbs & WORDS["denied adverbs"]:
+                mood = DENIED
+        is_marked = modal is not None or own == POSSIBLE or mood != setting
+        is_marked = is_marked or self._is_subjunctive(verb)
+        self.is_marked[verb] = is_marked or (is_joined and self.is_marked[head])
+        self.setting[verb], self.mood[verb], self.status[verb] = setting, mood, mood
+        if parse.is_negated(verb) or self._has_negative_role(verb):
+            is_unable = setting == ASSERTED and modal in ("can", "could", "would")
+            if mood in (ASSERTED, INTENDED) or is_unable:
+                self.status[verb] = DENIED
+            elif mood == DENIED:
+                self.status[verb] = POSSIBLE
+
+    def _own_setting(self, verb: int) -> str | None:
+        """A condition, a question, a command or a demand."""
+        parse = self.parse
+        children, relation = parse.children[verb], parse.relation[verb]
+        openers = {parse.word[c] for c in children if c < verb and parse.relation[c] == "mark"}
+        if openers & WORDS["conditions"]:
+            return QUESTIONED if relation == "ccomp" else POSSIBLE
+        subject, auxiliary = parse.child(verb, SUBJECTS), parse.child(verb, AUXILIARIES)
+        is_asked = any(parse.word[c][0] == "?" for c in children)
+        operator = verb if parse.lemma[verb] == "be" and auxiliary == NONE else auxiliary
+        is_inverted = NONE < operator < subject
+        first, stop = parse.left[verb], parse.word[parse.last(verb)][0]
+        if is_inverted and first == operator and stop != "?" and parse.word[first] in _SUPPOSING:
+            return POSSIBLE  # "Had it passed, …"
+        if is_asked or (is_inverted and stop == "?"):
+            before = range(first, min(max(operator, first + 1), first + 3))
+            if not any(parse.tag[token][0] == "W" for token in before):
+                return QUESTIONED
+        is_main = relation == "ROOT" or (relation in ("ccomp", "advcl") and verb < parse.head[verb])
+        is_bare = parse.tag[verb] == "VB" and (auxiliary == NONE or parse.word[auxiliary] == "do")
+        is_polite = any(parse.word[c] in ("please", "pls", "plz") for c in children)
+        is_command = is_polite or (is_main and is_bare and subject == NONE)
+        return INTENDED if is_command or self._is_subjunctive(verb) else None
+
+    def _is_subjunctive(self, verb: int) -> bool:
+        """As in "it is vital that the senate pass it", and "that it be passed"."""
+        parse = self.parse
+        subject, auxiliary = parse.child(verb, SUBJECTS), parse.child(verb, AUXILIARIES)
+        if subject == NONE or opener_of(parse, verb) != "that":
+            return False
+        if auxiliary != NONE:
+            return parse.word[auxiliary] == "be"
+        is_one = parse.tag[subject] in ("NN", "NNP") or parse.word[subject] in ("he", "she", "it")
+        is_one = is_one and parse.child(subject, ("conj", "prep")) == NONE
+        is_base = parse.tag[verb] in ("VB", "VBP") and parse.word[verb] not in WORDS["own past"]
+        return is_one and is_base
+
+    def _given_setting(self, verb: int) -> str:
+        """What the words above a clause say of it."""
+        parse = self.parse
+        head, relation, opener = parse.head[verb], parse.relation[verb], opener_of(parse, verb)
+        if (above := governor(parse, verb)) != NONE and parse.head[above] != verb:
+            return self._of_complement(verb, above)
+        if opener == "to":
+            return INTENDED
+        if head == NONE:
+            return ASSERTED
+        outer = self.mood[head]
+        if relation == "pcomp":
+            if parse.word[head] == "than" or parse.word[head - 1] == "instead":
+                return DENIED
+            is_past = parse.word[head] in ("since", "despite") or self._is_finite(verb)
+            return ASSERTED if is_past or outer == DENIED else outer
+        if relation in ("advcl", "csubj") and outer in (INTENDED, POSSIBLE):
+            is_timed = opener in WORDS["times"] and parse.tag[verb] != "VBD"
+            if not self._is_finite(verb) and parse.tag[verb] != "VBN":
+                return outer
+            if is_timed or opener == "so":
+                return POSSIBLE
+        return ASSERTED
+
+    def _of_complement(self, verb: int, above: int) -> str:
+        parse = self.parse
+        lemma, outer, opener = parse.lemma[above], self.status[above], opener_of(parse, verb)
+        is_finite = self._is_finite(verb)
+        is_from = parse.word[parse.head[verb]] == "from" and lemma in WORDS["hindering"]
+        if is_finite and verb < above:
+            return ASSERTED  # a quotation
+        if lemma in WORDS["presupposing"] and (opener != "to" or parse.tag[above] == "JJ"):
+            return outer if opener == "to" and outer != DENIED else ASSERTED
+        if lemma in WORDS["denying"] or is_from:
+            if outer == DENIED and not is_finite and lemma in ("fail", "forget", "neglect"):
+                return self.mood[above]
+            return DENIED if outer in (ASSERTED, INTENDED) else POSSIBLE
+        if lemma in WORDS["doubting"]:
+            return POSSIBLE
+        if lemma in WORDS["wishing"]:
+            return DENIED if outer == DENIED else INTENDED
+        if is_finite:
+            is_asked = parse.tag[parse.left[verb]][0] == "W"
+            if is_asked or outer == ASSERTED or (outer == INTENDED and lemma in WORDS["speech"]):
+                return ASSERTED
+            return outer if outer == QUESTIONED else POSSIBLE
+        was_forced = lemma == "have" and parse.tag[above] in ("VBD", "VBN")
+        if (lemma in WORDS["implying"]) or was_forced or opener != "to":
+            return outer
+        return INTENDED if outer == ASSERTED else outer
+
+    def _is_finite(self, verb: int) -> bool:
+        parse = self.parse
+        if opener_of(parse, verb) == "to":
+            return False
+        auxiliary = parse.child(verb, AUXILIARIES)
+        return parse.tag[verb if auxiliary == NONE else auxiliary] in _FINITE
+
+    def _has_negative_role(self, verb: int) -> bool:
+        """As in "nobody signed", "no senator signed" and "signed nothing"."""
+        parse = self.parse
+        roles = [parse.child(verb, SUBJECTS)]
+        if parse.lemma[verb] != "have":  # to have no record is a state that holds
+            roles.append(parse.child(verb, ("dobj",)))
+        if parse.relation[verb] == "conj" and roles[0] == NONE:
+            roles[0] = parse.subject(verb)
+        for role in set(roles) - {NONE}:
+            words = [role, parse.child(role, ("det", "preconj"))]
+            if any(t != NONE and parse.word[t] in WORDS["negative words"] for t in words):
+                return True
+        return False
+
+
+def opener_of(parse: Clauses, verb: int) -> str:
+    """The "to" of an infinitive, or else the word that opens a subordinate clause."""
+    before = [child for child in parse.children[verb] if child < verb]
+    if any(parse.tag[child] == "TO" for child in before):
+        return "to"
+    openers = (c for c in before if parse.relation[c] == "mark" or parse.tag[c] == "WRB")
+    return next((parse.word[child] for child in openers), "")

@@ -1,0 +1,1 @@
+"""The widgets of notebook 06."""

@@ -1,0 +1,1 @@
+"""The files of annotation tools, and induced roles as tables and in treebanks."""

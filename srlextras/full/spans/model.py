@@ -1,0 +1,192 @@
+"""A log-linear model of labelled spans, with hashed features, for data too large for L-BFGS."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from srlextras.full.spans.groups import Groups, SpanWeights
+from srlextras.full.spans.packing import packed, unpacked
+from srllib.core.archive import Parts
+from srllib.core.parallel import cores, progress
+
+# An offset that leaves a row no real chance of having no label.
+CERTAIN = 40.0
+_STEPS_AT_ONCE = 2000  # Python sees an interrupt between calls
+# Fewer are scored by NumPy, so that a first short text waits for no compiler.
+GROUPS_WORTH_COMPILING = 300
+TEXT_REPEATS = 2
+# With little data, more passes are needed before the weights settle.
+LEAST_STEPS = 3000
+MOST_PASSES = 40
+
+
+class Training(NamedTuple):
+    """The model is the mean of `runs` runs of AdaGrad, each on its own shuffle of the data.
+
+    `damping` starts each sum of squared gradients, and so shrinks rare features' weights.
+    Each step hides the share `dropout` of the hashed features.
+    """
+
+    rate: float = 0.1
+    dense_rate: float = 1e-5
+    damping: float = 1.0
+    least_gradient: float = 0.005
+    dropout: float = 0.0
+    runs: int = 2
+
+
+class SpanModel:
+    """The model that `groups` describes. Key k reads the first `widths[k]` dense inputs.
+
+    The hashed and the dense weights count in units of `steps`, which `round` makes coarse.
+    """
+
+    def __init__(self, keys: np.ndarray, widths: np.ndarray, bits: int) -> None:
+        first_dense = np.append(0, np.cumsum(widths)).astype(np.int64)
+        arrays = np.zeros(2**bits, np.float32), np.zeros(first_dense[-1], np.float32)
+        self.weights = SpanWeights(keys.astype(np.int64), first_dense, *arrays)
+        self.steps = [1.0, 1.0]
+
+    def fit(
+        self,
+        groups: Groups,
+        vectors: np.ndarray,
+        passes: Callable[[np.random.Generator], np.ndarray],
+        training: Training,
+        seed: int = 0,
+        jobs: int | None = None,
+        label: str = "",
+    ) -> "SpanModel":
+        """`passes` draws the whole sequence of groups that one run steps through."""
+        from srlextras.full.spans.kernels import descend
+
+        randoms = np.random.default_rng(seed).spawn(training.runs)
+        orders, blank = list(map(passes, randoms)), self.weights
+        rates = training.rate, training.dense_rate, training.least_gradient, training.dropout
+        runs = [blank._replace(hashed=blank.hashed * 0, dense=blank.dense * 0) for _ in orders]
+        damping = np.float32(training.damping)
+        shapes = {"hashed": len(blank.hashed), "dense": len(blank.first_dense)}
+        squares = [
+            blank._replace(**{name: np.full(size, damping) for name, size in shapes.items()})
+            for _ in orders
+        ]
+
+        def step(run: int, first: int) -> None:
+            order = orders[run][first : first + _STEPS_AT_ONCE]
+            salts = randoms[run].integers(2**30, size=len(order)) * 2 + 1
+            descend(groups, vectors, runs[run], squares[run], order, salts, rates)
+
+        with ThreadPoolExecutor(cores(jobs)) as pool:
+            for first in progress(range(0, max(map(len, orders)), _STEPS_AT_ONCE), label):
+                list(pool.map(step, range(len(runs)), [first] * len(runs)))
+        hashed, dense = (np.mean([run[i] for run in runs], axis=0) for i in (2, 3))
+        # Rounded as they will be saved, so that a loaded model predicts exactly the same.
+        means = hashed * (1 - training.dropout), dense
+        rounded = (mean.astype(np.float16).astype(np.float32) for mean in means)
+        self.weights = SpanWeights(*blank[:2], *rounded)
+        return self
+
+    def scores(self, groups: Groups, vectors: np.ndarray) -> np.ndarray:
+        """[rows, most labels of a group], with -inf where a row's group has fewer."""
+        sizes = np.diff(groups.first_label)
+        sums = np.zeros((2, len(groups.start), sizes.max(initial=1)))
+        if len(sizes) >= GROUPS_WORTH_COMPILING:
+            from srlextras.full.spans.kernels import add_up
+
+            zero = np.int32(0) if self.weights.dense.dtype == np.int16 else 0.0
+            add_up(groups, vectors, self.weights, zero, sums)
+        else:
+            choices = np.split(groups.labels, groups.first_label[1:-1])
+            for (low, high), labels in zip(pairwise(groups.first_row), choices, strict=False):
+                inputs = _inputs(vectors, groups.slots[low:high])
+                sums[:, low:high, : len(labels)] = self._sums(
+                    groups.features[low:high], inputs, labels
+                )
+        scores = sums[0] * self.steps[0] + sums[1] * self.steps[1] + groups.offset[:, None]
+        size_of_row = np.repeat(sizes, np.diff(groups.first_row))
+        return np.where(np.arange(sums.shape[2]) < size_of_row[:, None], scores, -np.inf)
+
+    def contributions(self, groups: Groups, vectors: np.ndarray, label: int) -> np.ndarray:
+        """What each feature, and then each slot, adds to a label's score in the first row."""
+        features, slots = groups.features[0], groups.slots[0]
+        alone = np.eye(len(features) + len(slots), dtype=bool)
+        inputs = _inputs(vectors, np.where(alone[:, len(features) :], slots, -1))
+        sums = self._sums(alone[:, : len(features)] * features, inputs, np.array([label]))
+        return self.steps @ sums[:, :, 0]
+
+    def round(self, steps: Sequence[float]) -> None:
+        """Put the hashed and the dense weights on grids, on which they are saved small."""
+        scaled = zip(self.weights[2:], np.divide(self.steps, steps).tolist(), strict=True)
+        grids = (np.rint(weights * scale).astype(np.int16) for weights, scale in scaled)
+        self.weights, self.steps = SpanWeights(*self.weights[:2], *grids), list(steps)
+
+    def parts(self, name: str) -> Parts:
+        parts: Parts = self.weights._asdict()
+        if self.weights.hashed.dtype == np.int16:
+            parts |= {part: packed(parts[part]) for part in ("hashed", "dense")}
+            parts["steps"] = self.steps
+        else:
+            parts |= {part: parts[part].astype(np.float16) for part in ("hashed", "dense")}
+        return {f"{name}/{part}": value for part, value in parts.items()}
+
+    @classmethod
+    def restore(cls, parts: Parts, name: str) -> "SpanModel":
+        keys, first_dense, hashed, dense = (parts[f"{name}/{part}"] for part in SpanWeights._fields)
+        model = cls(keys, np.zeros(0), 0)
+        if steps := parts.get(f"{name}/steps"):
+            model.steps, hashed, dense = steps, unpacked(hashed), unpacked(dense)
+        else:
+            hashed, dense = hashed.astype(np.float32), dense.astype(np.float32)
+        sound = keys.max() < len(first_dense) - 1 and (np.diff(first_dense) >= 0).all()
+        if not sound or len(dense) != first_dense[-1] or len(hashed).bit_count() != 1:
+            raise ValueError("its tables do not fit each other")
+        model.weights = SpanWeights(model.weights.keys, first_dense, hashed, dense)
+        return model
+
+    def _sums(self, features: np.ndarray, inputs: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        """[2, rows, labels]: the hashed and the dense part of one group's scores, in steps.
+
+        Weights and vectors have so few digits that float64 adds them exactly. So a score depends
+        neither on the order of the additions nor on the processor.
+        """
+        table, first_dense, hashed, dense = self.weights
+        keys = np.setdiff1d(table[labels], -1)
+        found = hashed[(features[:, :, None] + keys) & (len(hashed) - 1)]
+        sums = np.zeros((2, len(features), len(keys)))
+        sums[0] = found.sum(axis=1, dtype=float, where=features[:, :, None] > 0)
+        for k, key in enumerate(keys):
+            own = dense[first_dense[key] : first_dense[key + 1]]
+            sums[1, :, k] = inputs[:, : len(own)] @ own
+        return sums @ (table[labels][:, :, None] == keys).sum(axis=1).T
+
+
+def _inputs(vectors: np.ndarray, slots: np.ndarray) -> np.ndarray:
+    """The vectors of each row's slots, side by side."""
+    chosen = vectors[slots]
+    chosen[slots < 0] = 0
+    return chosen.reshape(len(slots), slots.shape[1] * vectors.shape[1]).astype(float)
+
+
+def key_table(labels: Sequence[Sequence[object]], order: Sequence[object]) -> np.ndarray:
+    """Each label's keys as their places in `order`, padded with -1."""
+    number = {key: i for i, key in enumerate(order)}
+    table = np.full((len(labels), max(map(len, labels))), -1)
+    for row, keys in zip(table, labels, strict=True):
+        row[: len(keys)] = [number[key] for key in keys]
+    return table
+
+
+def table_bits(groups: int, most: int) -> int:
+    """The size of a hash table, in bits, that suits this many training groups."""
+    return min(most, (groups * 256).bit_length())
+
+
+def schedule(is_exemplar: np.ndarray, passes: int, random: np.random.Generator) -> np.ndarray:
+    """Shuffled passes over both sources, and a last one over the running text alone."""
+    text, exemplars = np.flatnonzero(~is_exemplar), np.flatnonzero(is_exemplar)
+    mixed = np.concatenate([exemplars, *[text] * (TEXT_REPEATS if len(exemplars) else 1)])
+    passes = max(passes, min(MOST_PASSES, LEAST_STEPS // max(len(mixed), 1)))
+    return np.concatenate([random.permutation(rows) for rows in [*[mixed] * passes, text]])

@@ -1,0 +1,131 @@
+"""Tagging inputs of any size into files."""
+
+import pickle
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+
+import pandas as pd
+
+from srlextras.events.table import EventColumns, EventRow
+from srlextras.reading.texts import Texts
+from srlextras.texts.batches import TaggedBatch, Wanted, tagged_batches
+from srllib.core.errors import log
+from srllib.core.outputs import write_text
+from srllib.core.parallel import batched_by_cost, progress
+from srllib.core.streams import StrPath
+from srllib.corpus.sentence_list import element_table
+from srllib.io.frames.jsonl import json_line, senseval_lines
+from srllib.io.table_writers import table_format, write_table
+from srllib.tagging.tagger import Tagger
+
+# Events are written this many characters at a time, and our columns take about 500 a row.
+TABLE_CHARACTERS = 2_000_000
+ROW_CHARACTERS = 500
+SPREADSHEET_CELL = 32_767
+LONG_TEXT = (
+    "A text is longer than a spreadsheet's cell, and is repeated for each of its verbs. "
+    "--no-text leaves the texts out of the events."
+)
+
+Writer = Callable[[TaggedBatch], None]
+
+
+def tag_into_files(
+    tagger: Tagger,
+    texts: Texts,
+    out: StrPath | None = None,
+    senseval: StrPath | None = None,
+    events: StrPath | None = None,
+    events_have_text: bool = True,
+    frames: bool = True,
+) -> None:
+    """Write the sentences' frames to `out`, Senseval's answer lines, and the table of events."""
+    wanted = Wanted(frames, elements=bool(out or senseval), events=bool(events))
+    with ExitStack() as stack:
+        writers = [stack.enter_context(_answer_writer(senseval))] if senseval else []
+        if out:
+            is_table = table_format(out, "jsonl") != "jsonl"
+            writer = _element_writer(out) if is_table else _line_writer(out)
+            writers.append(stack.enter_context(writer))
+        bar = stack.enter_context(progress(label="Tagging", unit=" sentences"))
+
+        def written() -> Iterator[TaggedBatch]:
+            for batch in tagged_batches(tagger, texts, wanted):
+                if texts.is_one_text:
+                    for sentence in batch.sentences:
+                        del sentence.extra["document"]
+                for write in writers:
+                    write(batch)
+                bar.update(len(batch.sentences))
+                yield batch
+
+        if events:
+            write_table(_event_tables(written(), texts, events_have_text), events, default="csv")
+        else:
+            deque(written(), maxlen=0)
+
+
+def _event_tables(
+    batches: Iterable[TaggedBatch], texts: Texts, has_text: bool
+) -> Iterator[pd.DataFrame]:
+    left_out = set() if has_text else texts.text_columns
+    columns = EventColumns({k: dtype for k, dtype in texts.dtypes.items() if k not in left_out})
+
+    def characters(row: EventRow) -> int:
+        values = map(row.passage.columns.get, columns.names)
+        return ROW_CHARACTERS + sum(
+            len(value) for value in values if isinstance(value, str | bytes)
+        )
+
+    rows = (row for batch in batches for row in batch.event_rows())
+    is_empty, has_warned = True, False
+    for chunk in batched_by_cost(rows, characters, TABLE_CHARACTERS):
+        if not has_warned and max(map(characters, chunk)) > SPREADSHEET_CELL:
+            log.warning(LONG_TEXT)
+            has_warned = True
+        is_empty = False
+        yield columns.table(chunk)
+    if is_empty:
+        yield columns.table([])
+
+
+@contextmanager
+def _line_writer(path: StrPath) -> Iterator[Writer]:
+    with write_text(path) as stream:
+        yield lambda batch: stream.writelines(map(json_line, batch.sentences))
+
+
+@contextmanager
+def _answer_writer(path: StrPath) -> Iterator[Writer]:
+    def write(batch: TaggedBatch) -> None:
+        for number, (passage, sentence) in enumerate(
+            zip(batch.passages, batch.sentences, strict=True)
+        ):
+            # A line of JSON keeps its ordinal, whatever was left out before it.
+            ordinal = passage.document if passage.given else batch.first + number
+            stream.writelines(senseval_lines(sentence, ordinal + 1))
+
+    with write_text(path) as stream:
+        yield write
+
+
+@contextmanager
+def _element_writer(path: StrPath) -> Iterator[Writer]:
+    """A row for each element. The rows wait on disk until all their columns are known."""
+    columns: dict[str, None] = {}
+
+    def write(batch: TaggedBatch) -> None:
+        table = element_table(batch.sentences, batch.first)
+        columns.update(dict.fromkeys(table))
+        pickle.dump(table, spool)
+
+    def tables(size: int) -> Iterator[pd.DataFrame]:
+        spool.seek(0)
+        while spool.tell() < size:
+            yield pickle.load(spool).reindex(columns=list(columns))
+
+    with tempfile.TemporaryFile() as spool:
+        yield write
+        write_table(tables(spool.tell()), path)

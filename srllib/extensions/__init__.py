@@ -1,1 +1,0 @@
-"""What neither paper has."""

@@ -1,1 +1,0 @@
-"""Parameter files, the papermill runner and the HTML reports."""

@@ -1,0 +1,175 @@
+"""Saved models, outputs and the cache lose nothing."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+import released
+from samples import FIXTURES, cooking, labels
+
+import srllib
+from srllib import SrllibError
+from srllib.core import cache, limits
+from srllib.core.archive import FORMAT_VERSION, write_parts
+from srllib.core.outputs import check_outputs, write_text
+from srllib.corpus.example import example_corpus
+
+
+def python(code, *arguments):
+    return subprocess.Popen([sys.executable, "-c", code, *arguments], stdout=subprocess.PIPE)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_models_of_the_first_format_versions_give_their_stored_answers(version):
+    """Never make these fixtures again: they stand for what users have saved."""
+    folder = FIXTURES / f"format-{version}"
+    for kind, wanted in json.loads((folder / "answers.json").read_text()).items():
+        if kind in ("paper", "full"):
+            gold = list(cooking(1, 3))
+            answers = srllib.load_tagger(folder / f"{kind}.model").predict(
+                srllib.questions(gold, "A")
+            )
+            assert labels(answers) == labels(gold)
+            table = answers.to_pandas()
+        else:
+            table = srllib.load_inducer(folder / f"{kind}.model").predict(example_corpus())
+        assert list(table["role"]) == wanted["role"]
+        assert list(table["probability"]) == pytest.approx(wanted["probability"], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "path", sorted(FIXTURES.glob("format-*/*.model")), ids=lambda p: f"{p.parent.name}/{p.stem}"
+)
+def test_a_released_model_answers_as_it_did_in_every_test(path, tmp_path):
+    recorded = json.loads(path.with_name(released.RECORD).read_text())[path.name]
+    is_tagger = "roles" not in recorded
+    (srllib.load_tagger if is_tagger else srllib.load_inducer)(path).save(tmp_path / path.name)
+    for answers in (released.answers(path), released.answers(tmp_path / path.name)):
+        assert answers.keys() == recorded.keys()
+        for test, rows in recorded.items():
+            names, chances = zip(*answers[test], strict=True)
+            assert list(names) == [name for name, _ in rows], test
+            assert list(chances) == pytest.approx([chance for _, chance in rows], abs=1e-4), test
+
+
+def test_bad_models(write, tmp_path, monkeypatch):
+    good = FIXTURES / "format-1" / "ordering.model"
+    write_parts(tmp_path / "newer", {"header": {"kind": "ordering", "format": FORMAT_VERSION + 1}})
+    write_parts(tmp_path / "hollow", {"header": {"kind": "ordering", "format": 1}, "settings": {}})
+    for path, cause in [
+        (write(good.read_bytes()[:-40]), "cut or damaged"),
+        (FIXTURES / "format-1" / "paper.model", "wrong kind"),
+        (tmp_path / "newer", "newer"),
+        (tmp_path / "hollow", "incomplete"),
+        (tmp_path / "absent", "cannot read"),
+    ]:
+        with pytest.raises(SrllibError, match=cause):
+            srllib.load_inducer(path)
+    monkeypatch.setattr(limits, "MODEL_BYTES", 100)
+    with pytest.raises(SrllibError, match="past the limit"):
+        srllib.load_inducer(good)
+
+
+def test_a_model_holds_only_arrays_and_json(full_tagger, tmp_path):
+    full_tagger.save(tmp_path / "model")
+    assert {Path(n).suffix for n in zipfile.ZipFile(tmp_path / "model").namelist()} == {
+        ".json",
+        ".npy",
+    }
+
+
+def test_a_kill_in_mid_write_leaves_the_old_file(write):
+    path = write("old")
+    code = """import os, sys; from srllib.core.outputs import write_text
+with write_text(sys.argv[1]) as f: f.write("new"); f.flush(); os.kill(os.getpid(), 9)"""
+    assert python(code, path).wait() == -signal.SIGKILL
+    assert path.read_text() == "old"
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(write):
+    path = write("old")
+    with pytest.raises(SrllibError, match="No space"), write_text(path) as stream:
+        stream.write("new")
+        raise OSError(28, "No space left on device")
+    assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
+
+
+def test_an_output_is_never_its_input(write, tmp_path):
+    (tmp_path / "link").symlink_to(write("input"))
+    with pytest.raises(SrllibError, match="overwrite"):
+        check_outputs([tmp_path / "link"], [tmp_path / "corpus.txt"])
+
+
+def test_two_runs_share_a_cache(empty_cache):
+    code = """import numpy; from srllib.core.cache import cached, cached_each
+for n in range(30):
+    assert cached("t", n, lambda: {"a": numpy.full(50_000, n)})["a"].sum() == 50_000 * n
+items = list(map(str, range(300)))
+work = lambda batch: [item.encode() for item in batch]
+assert cached_each("e", 0, items, work, batch=5, jobs=1) == work(items)"""
+    assert [run.wait() for run in [python(code), python(code)]] == [0, 0]
+
+
+def test_damaged_entries_are_rebuilt(empty_cache):
+    calls = []
+
+    def build():
+        calls.append("build")
+        return {"value": 7}
+
+    def work(batch):
+        calls.append("work")
+        return [item.encode() for item in batch]
+
+    for damage in (False, True, False):
+        assert cache.cached("a", 1, build) == {"value": 7}
+        assert cache.cached_each("b", 1, ["x"], work, jobs=1) == [b"x"]
+        for file in empty_cache.glob("*/*") if damage else []:
+            file.write_bytes(b"rubbish" * 50)
+    assert calls == ["build", "work"] * 2
+
+
+def test_an_interrupted_batch_run_resumes(empty_cache):
+    seen = []
+
+    def work(batch):
+        seen.extend(batch)
+        if seen == ["a", "b"]:
+            raise KeyboardInterrupt
+        return [item.encode() for item in batch]
+
+    with pytest.raises(KeyboardInterrupt):
+        cache.cached_each("b", 1, list("abc"), work, batch=1, jobs=1)
+    assert cache.cached_each("b", 1, list("abc"), work, batch=1, jobs=1) == [b"a", b"b", b"c"]
+    assert seen == list("abbc")
+
+
+def test_a_key_follows_our_own_source(write, tmp_path, monkeypatch):
+    keys = []
+    for long_ago, source in enumerate(["x = 1", "x = 1", "x = 2"]):
+        os.utime(write(source, "srllib/part/inner.py"), (long_ago, long_ago))
+        keys.append(cache.source_checksum(tmp_path / "srllib"))
+    assert keys[0] == keys[1] != keys[2]
+    write("x = 2", "srllib/part/inner.py")  # edited under a running process
+    assert cache.source_checksum(tmp_path / "srllib") not in keys
+
+
+def test_every_format_version_has_its_fixtures():
+    versions = [path.parent.name for path in sorted(FIXTURES.glob(f"*/{released.RECORD}"))]
+    assert versions == [f"format-{version + 1}" for version in range(FORMAT_VERSION)]
+
+
+def test_a_subclass_loads_as_itself_or_not_at_all(small_corpus, tmp_path):
+    class Lumper(srllib.RelationBaseline):
+        pass
+
+    Lumper().fit(small_corpus).save(tmp_path / "model")
+    assert type(srllib.load_inducer(tmp_path / "model")) is Lumper
+    Lumper.__qualname__ = "Another"
+    with pytest.raises(SrllibError, match=r"not defined here: .*Lumper"):
+        srllib.load_inducer(tmp_path / "model")

@@ -1,0 +1,98 @@
+from pathlib import Path
+
+import pytest
+
+from srllib import SrllibError
+from srllib.display.checks import in_parameters
+from srllib.display.parameters import check_parameters
+
+
+def checked(cell):
+    namespace = {"Path": Path}
+    exec(cell, namespace)
+    check_parameters(namespace)
+    return namespace[cell.partition(":")[0]]
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("iterations: int = 1e2", 100),
+        ("iterations: int = '1e2'", 100),
+        ("iterations: int = '10'", 10),
+        ("prior: float = '1e-4'", 1e-4),
+        ("prior: float = 1", 1.0),
+        ("skip_bad: bool = 'False'", False),
+        ("framenet: str = 1.7", "1.7"),
+        ("corpus: str = Path('a/b')", str(Path("a/b"))),
+        ("corpus: str = '~/mine'", str(Path.home() / "mine")),
+        ("scheduler: str = None", ""),
+        ("frames: list = '[Motion, Theft]'", ["Motion", "Theft"]),
+        ("frames: list = 'Motion', 'Theft'", ["Motion", "Theft"]),
+        ("sweep: dict = {'seed': range(2), 'prior': '1e-1'}", {"seed": [0, 1], "prior": [0.1]}),
+        ("sweep: dict = '{roles: [5]}'", {"roles": [5]}),
+        ("scale: float = 2.5", 2.5),
+        ("model: str = 'k-means'", "k-means"),
+        ("roles: list = ['A0']", ["A0"]),
+        ("unheard_of: int = '3'", 3),
+        ("unheard_of: list = [1, 'a']", [1, "a"]),
+        ("unheard_of: list[int] = '1,2'", [1, 2]),
+        ("unheard_of: int = None", None),
+        ("unheard_of: set = {1}", {1}),
+    ],
+)
+def test_a_value_takes_its_type(cell, value):
+    assert repr(checked(cell)) == repr(value)
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [
+        ("prior: float = 0,5", r"prior has the wrong type: \(0, 5\). Give a number, such as 0.5"),
+        ("prior: float = '0,5'", "such as 0.5"),
+        ("iterations: int = 2.5", "whole number"),
+        ("iterations: int = None", "whole number"),
+        ("frames: list = None", "Give a list"),
+        ("corpus: str = None; encoding: str = 'utf-8'", "no corpus is named"),
+        ("corpus: str = 'absent.conllu'; encoding: str = 'utf-8'", "corpus: no such file"),
+        ("more_corpora: list = ['up-de', 'up-dee']", "'up-dee'"),
+        ("pins: str = 'absent.csv'; text_column: str = ''", "pins: no such file"),
+        ("framenet: str = 1.6", "Did you mean '1.7' or '1.5'"),
+        ("encoding: str = 'utf-9'", "unknown encoding"),
+        ("iterations: int = True", "whole number"),
+        ("iterations: int = '1e999'", "whole number"),
+        ("iterations: int = 0", "iterations: the value is out of range"),
+        ("scale: float = 2; repeats: int = 1; framenet: str = ''", "scale: the value is out"),
+        ("skip_bad: bool = 'perhaps'", "True or False"),
+        ("format: str = 'conll08'", "'conll2008'"),
+    ],
+)
+def test_a_bad_value_names_its_parameter(cell, message):
+    with pytest.raises(SrllibError, match=message):
+        checked(cell)
+
+
+def test_annotations_are_found_in_the_cells_that_ran():
+    namespace = {"In": ["", "count: int = '3'  # of things"], "count": "3"}
+    check_parameters(namespace)
+    assert namespace["count"] == 3
+
+
+def test_a_path_may_start_at_the_labs_root(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(write("", "notebooks/mine.ipynb").parent)
+    corpus = write("", "data/mine.conllu")
+    assert checked("corpus: str = 'data'") == str(corpus.parent)
+    assert checked("unheard_of: list = ['data/mine.conllu']") == [str(corpus)]
+    assert checked("verb: str = 'data'") == "data"
+    assert checked("lexicon_file: str = 'data/mine.conllu'") == "data/mine.conllu"
+    write("", "notebooks/data/nearer.conllu")
+    assert checked("corpus: str = 'data'") == "data"
+
+
+def test_advice_names_parameters():
+    advice = "Use --format up or --format conllu. Give --encoding a name. --skip-bad leaves it out."
+    assert in_parameters(advice) == (
+        'Use `format = "up"` or `format = "conllu"`. Give `encoding` a name. '
+        "`skip_bad` leaves it out."
+    )
+    assert in_parameters("--verb-tags VERB,AUX has it") == '`verb_tags = "VERB,AUX"` has it'

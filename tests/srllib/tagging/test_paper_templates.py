@@ -1,0 +1,140 @@
+"""A researcher's own templates and atoms."""
+
+import pickle
+
+import cloudpickle
+import pytest
+from samples import FIXTURES, cooking, labels
+
+import srllib
+from srllib import PaperTagger, SrllibError
+from srllib.corpus.example import PAPER_SENTENCE
+from srllib.tagging import atoms
+from srllib.tagging.atoms import atom
+
+TRAIN, GOLD = list(cooking(0, 40)), list(cooking(1, 10))
+ASKED = srllib.questions(GOLD, "A")
+STOCK = PaperTagger(parser="spacy")
+
+
+@pytest.fixture(autouse=True)
+def no_atom_is_defined(monkeypatch):
+    monkeypatch.setattr(atoms, "_defined", {})
+
+
+def define_first_word(case=str.lower):
+    @atom
+    def first_word(segment):
+        return case(segment.words[0])
+
+    return first_word
+
+
+def with_first_word():
+    templates = [("first_word", "frame"), ("first_word_-1",)]
+    return PaperTagger(parser="spacy", role_templates=templates)
+
+
+def test_the_templates_decide_the_answers_and_are_saved(tmp_path):
+    blind = STOCK.with_settings(role_templates=["frame"]).fit(TRAIN)
+    blind.save(tmp_path / "model")
+    loaded = srllib.load_tagger(tmp_path / "model")
+    assert loaded.role_templates == [("frame",)]
+    assert loaded.predict(ASKED) == blind.predict(ASKED)
+    assert labels(blind.predict(ASKED)) != labels(GOLD)
+    assert labels(STOCK.with_settings().fit(TRAIN).predict(ASKED)) == labels(GOLD)
+
+
+def test_a_model_of_the_first_format_has_the_papers_templates_and_parser():
+    old = srllib.load_tagger(FIXTURES / "format-1/paper.model")
+    assert old.parser == "charniak"
+    assert old.role_templates == STOCK.role_templates
+    assert old.identification_templates == STOCK.identification_templates
+
+
+def test_an_atom_is_learned_from_and_travels_to_a_worker():
+    function = define_first_word()
+    sent = cloudpickle.dumps(with_first_word())
+    assert function in with_first_word().depends_on()
+    atoms._defined.clear()
+    tagger = pickle.loads(sent).fit(TRAIN)
+    (answer, *_) = answers = tagger.predict(ASKED)
+    assert labels(answers) == labels(GOLD)
+    reasons = tagger.explain(answer, answer.frames[0], answer.frames[0].elements[1])
+    assert set(reasons["value"]) == {
+        f"the, {answer.frames[0].name}",
+        answer.text.split()[0].lower(),
+    }
+
+
+def test_what_an_atom_sees():
+    @atom
+    def view(s):
+        return s.text, *s.words, *s.tags, s.start, s.node.parent.label, s.lf, *s.target_spans[0]
+
+    tagger = PaperTagger(parser="spacy", role_templates=["view"])
+    _, (roles,) = tagger.training_items([PAPER_SENTENCE])
+    assert roles.atoms[3]["view"] == "with string with string IN NN 126 VP other 78 82"
+
+
+def test_loading_needs_the_same_atom(tmp_path):
+    define_first_word()
+    tagger = with_first_word().fit(TRAIN)
+    tagger.save(tmp_path / "model")
+    atoms._defined.clear()
+    with pytest.raises(SrllibError, match="unknown atom: 'first_word'"):
+        srllib.load_tagger(tmp_path / "model")
+    define_first_word(str.upper)
+    with pytest.raises(SrllibError, match=r"differs .*'first_word'"):
+        srllib.load_tagger(tmp_path / "model")
+    assert labels(tagger.with_settings(threshold=0.5).predict(ASKED)) == labels(GOLD)
+    define_first_word(str.casefold)
+    assert srllib.load_tagger(tmp_path / "model").predict(ASKED) == tagger.predict(ASKED)
+
+
+def test_templates_changed_after_fitting_are_refused(tmp_path):
+    tagger = PaperTagger(parser="spacy").fit(TRAIN)
+    tagger.role_templates.reverse()
+    for use in (lambda: tagger.predict(ASKED), lambda: tagger.save(tmp_path / "model")):
+        with pytest.raises(SrllibError, match="changed after fitting"):
+            use()
+
+
+@pytest.mark.parametrize(
+    ("templates", "message"),
+    [
+        ([("pth", "voice")], "unknown atom: 'pth'.*path"),
+        ([("pt_x",)], "unknown atom: 'pt_x'"),
+        ([("pt", "r")], "label in role_templates: 'r'"),
+        ([("pt", "r_1")], "r_-1, r_-2, r_-3"),
+        ([("pt", "r_-4")], "r_-1, r_-2, r_-3"),
+        ([("pt", "c_-1")], "r_-1, r_-2, r_-3"),
+        ([()], "no template"),
+        ([("pt", len)], "no template"),
+        ("pt", "not a list"),
+        ([], "no feature is left"),
+        ([("frame", "r_-1")], "no feature is left"),
+    ],
+)
+def test_bad_templates(templates, message):
+    with pytest.raises(SrllibError, match=message):
+        PaperTagger(parser="spacy", role_templates=templates).fit(TRAIN)
+
+
+def test_bad_atoms():
+    def head(segment): ...
+
+    @atom
+    def fails(segment):
+        return segment.lemma
+
+    @atom
+    def unordered(segment):
+        return set(segment.words)
+
+    for function in (head, lambda segment: 1):
+        with pytest.raises(SrllibError, match="cannot have this name"):
+            atom(function)
+    for name, message in (("fails", "'fails' failed.*words, tags"), ("unordered", "no plain")):
+        with pytest.raises(SrllibError, match=message):
+            PaperTagger(parser="spacy", role_templates=[name]).fit(TRAIN)
