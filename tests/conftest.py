@@ -4,7 +4,6 @@ import pytest
 import samples
 
 import srllib
-from srlbook.cli import main
 
 
 @pytest.fixture
@@ -39,6 +38,7 @@ def write(tmp_path):
 @pytest.fixture
 def cli(capsys):
     """Run a command, and return (exit status, output, errors)."""
+    from srlbook.cli import main  # the library's own tests run without it
 
     def cli(*arguments):
         status = main(list(map(str, arguments)))
