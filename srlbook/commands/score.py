@@ -2,6 +2,7 @@
 
 import json
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
 from srlbook.commands.options import corpus_from
@@ -12,7 +13,6 @@ from srllib.corpus.splits import Inventory
 from srllib.experiments.comparison import Comparison
 from srllib.experiments.tasks import FrameTask, RoleTask
 from srllib.induction.scores import score_roles
-from srllib.io.detector import is_jsonl
 from srllib.io.downloads import nltk_roots
 from srllib.io.frames.files import read_frames, stream_frames
 from srllib.io.frames.framenet import RELEASES, FrameNet
@@ -21,7 +21,8 @@ from srllib.tagging.frame_scoring import measures, senseval_extras, sentence_cou
 
 def score(options: Namespace) -> None:
     files = [options.predicted, *filter(None, [options.against])]
-    if not any(map(is_jsonl, options.gold)):
+    suffixes = {suffix for name in options.gold for suffix in Path(name.lower()).suffixes[-2:]}
+    if not suffixes & {".jsonl", ".ndjson", ".json"}:
         figures, lines, result = _roles(options, files)
     elif len(options.gold) == 1:
         figures, lines, result = _frames(options, files)
