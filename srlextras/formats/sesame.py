@@ -5,12 +5,15 @@ from ast import literal_eval
 from contextlib import suppress
 from functools import partial
 from itertools import accumulate, groupby
+from pathlib import Path
 
 from srllib.core.errors import SrllibError
 from srllib.corpus.frames import Element, Frame, FrameSentence, Span
 from srllib.io.frames import Builders
-from srllib.io.opener import Lines, blocks
+from srllib.io.opener import blocks, read_lines
 
+NAME = "open-SESAME's 15 columns"
+SUFFIXES = (".conll", ".conll09")
 COLUMNS = 15
 ID, WORD, SENTENCE, UNIT, FRAME, ROLE = 0, 1, 6, 12, 13, 14
 _ROLE = re.compile(r"O|([BIS])-(.+)")
@@ -18,15 +21,20 @@ _ROLE = re.compile(r"O|([BIS])-(.+)")
 Rows = list[tuple[int, list[str]]]
 
 
+def recognises(lines: list[str]) -> bool:
+    return is_row(lines[0])
+
+
 def is_row(line: str) -> bool:
     cells = _cells(line)
     return len(cells) == COLUMNS and bool(_ROLE.fullmatch(cells[ROLE]))
 
 
-def read(lines: Lines) -> Builders:
+def read(path: Path, encoding: str) -> Builders:
     def identity(rows: Rows) -> list[list[str]]:
         return [cells[WORD : WORD + 1] + cells[SENTENCE : SENTENCE + 1] for _, cells in rows]
 
+    lines = read_lines(path, encoding)
     tables = ([(number, _cells(line)) for number, line in block] for block in blocks(lines))
     for _, same_sentence in groupby(tables, identity):
         frames = list(same_sentence)

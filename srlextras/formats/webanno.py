@@ -4,6 +4,7 @@ A frame is a span that names it. Its elements fill its slots, or are the other e
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,10 +13,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from srllib.core.errors import SrllibError, given_name, log
+from srllib.corpus.file_names import listed
 from srllib.corpus.frames import Element, Frame, FrameSentence, Span
 from srllib.io.frames import Builders
 from srllib.io.opener import blocks, read_lines
 
+NAME = "WebAnno TSV 3 in which a slot or relation marks an element (export XMI to it)"
+SUFFIXES = (".tsv",)
 HEADER = "#FORMAT=WebAnno TSV 3"
 has_links = re.compile(r"#T_..=(?![^|]*\.Dependency\|).*\|(ROLE|BT)_").match
 _LAYER = re.compile(r"#T_(SP|CH|RL)=([^|]+)\|?(.*?)\s*")
@@ -70,6 +74,27 @@ class Link(NamedTuple):
     source: Annotation | None
     target: Annotation | None
     role: str | None
+
+
+def recognises(lines: list[str]) -> bool:
+    return lines[0].lstrip().startswith(HEADER) and any(map(has_links, lines))
+
+
+def current_versions(files: list[Path]) -> list[Path]:
+    """Of an exported project, each document's curated version, or else its annotators'."""
+    current = [file for file in files if not _is_superseded(file)]
+    documents = Counter(f.parent.name for f in current if f.parent.parent.name == "annotation")
+    if shared := [name for name, annotators in documents.items() if annotators > 1]:
+        log.warning(f"Each annotator's version is read of {listed(shared)}: none is curated.")
+    return current
+
+
+def _is_superseded(file: Path) -> bool:
+    """A project has source/DOCUMENT, annotation/DOCUMENT/USER and curation/DOCUMENT/…"""
+    document, section = file.parent, file.parent.parent
+    if section.name == "annotation":
+        return file.stem == "INITIAL_CAS" or (section.parent / "curation" / document.name).is_dir()
+    return document.name == "source" and (section / "annotation" / file.name).is_dir()
 
 
 def read(path: Path, encoding: str) -> Builders:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from srllib.core import limits
@@ -11,12 +12,25 @@ from srllib.core.outputs import write_text
 from srllib.core.streams import StrPath
 from srllib.corpus.frames import Element, Frame, FrameSentence, Span
 from srllib.corpus.trees import align_leaves, parse_tree
-from srllib.io.opener import check_decoded
-from srllib.io.table_writers import as_json
+from srllib.io.frames import Builders
+from srllib.io.opener import check_decoded, read_lines
+
+NAME = 'JSON Lines, with an object such as {"text": "She left.", "frames": []} on each line'
+SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 _TYPE_NAMES = {str: "a string", list: "a list", dict: "an object", float: "a number"}
 _TOKEN = re.compile(r"\w+|\S")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def recognises(lines: list[str]) -> bool:
+    is_object = [bool(re.match(r'\s*\{\s*"[^"]*"\s*:', line)) for line in lines]
+    return is_object[0] or 2 * sum(is_object) >= len(lines)
+
+
+def read(path: StrPath, encoding: str) -> Builders:
+    lines = read_lines(path, encoding, checked=False)
+    return ((n, partial(sentence_of_line, line, encoding)) for n, line in lines if line.strip())
 
 
 def write_frames(sentences: Iterable[FrameSentence], path: StrPath) -> None:
@@ -30,6 +44,15 @@ def json_line(sentence: FrameSentence) -> str:
     frames = None if sentence.frames is None else objects
     content = _given(sentence.extra, text=sentence.text, tree=sentence.tree, frames=frames)
     return as_json(content) + "\n"
+
+
+def as_json(content: Any) -> str:
+    def plain(value: Any) -> Any:
+        return value.tolist() if hasattr(value, "tolist") else str(value)
+
+    line = json.dumps(content, ensure_ascii=False, default=plain)
+    # Some readers of JSON Lines take these characters for the end of a line.
+    return re.sub("[\x85\u2028\u2029\ud800-\udfff]", lambda m: f"\\u{ord(m[0]):04x}", line)
 
 
 def frame_json(frame: Frame, text: str, shift: int = 0) -> dict[str, Any]:
