@@ -5,6 +5,7 @@ import itertools
 import pandas as pd
 
 from srllib.core.bootstrap import Estimate, share
+from srllib.core.plugins import PARTS
 from srllib.corpus.argument_table import NOT_AN_ARGUMENT, UNLABELLED, VOICES
 from srllib.corpus.corpus import Corpus
 from srllib.induction.em import EmInducer
@@ -44,9 +45,8 @@ def _frequency_bands(corpus: Corpus) -> pd.Series:
 
 def has_vectors(corpus: Corpus, vectors: str | None = None) -> bool:
     """Whether most of the corpus's arguments have a word vector."""
-    from srllib.io.word2vec import read_vectors
-
-    return bool((read_vectors(vectors or None).rows(corpus.arguments["word"]) >= 0).mean() > 0.5)
+    rows = PARTS["vectors"].read_vectors(vectors or None).rows(corpus.arguments["word"])
+    return bool((rows >= 0).mean() > 0.5)
 
 
 def error_rates(mapped: pd.DataFrame, by: str, most: int = 12) -> pd.DataFrame:

@@ -43,6 +43,7 @@ import pandas as pd
 from srllib.core import limits
 from srllib.core.errors import SrllibError, check_range, log
 from srllib.core.parallel import progress
+from srllib.core.plugins import PARTS
 from srllib.corpus.corpus import Corpus
 from srllib.induction.baseline import most_frequent
 from srllib.induction.em import EmInducer, VerbFrame
@@ -296,18 +297,14 @@ class OrderingModel(EmInducer):
         return sample_corpus(self, predicates, seed, copies)
 
     def depends_on(self) -> list[object]:
-        from srllib.io.word2vec import vector_file
-
-        files: list[object] = [vector_file(self.vectors)] if "vector" in self.features else []
+        files = [PARTS["vectors"].vector_file(self.vectors)] if "vector" in self.features else []
         return files if self._code_checksum() == KERNELS_EQUAL else [self.e_step, self.m_step]
 
     def _prepare(self, corpus: Corpus) -> None:
         self.clusters_ = most_frequent(corpus.arguments["deprel"], self.roles - 1)
         self.vectors_ = NO_VECTORS
         if "vector" in self.features:
-            from srllib.io.word2vec import read_vectors
-
-            self.vectors_ = read_vectors(self.vectors)
+            self.vectors_ = PARTS["vectors"].read_vectors(self.vectors)
 
     def _describe(self, corpus: Corpus) -> tuple[pd.DataFrame, pd.Series]:
         """The paper's features, and the relation that picks each argument's starting cluster."""

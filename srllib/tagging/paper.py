@@ -12,6 +12,7 @@ from srllib.core import limits
 from srllib.core.archive import Parts
 from srllib.core.errors import SrllibError, as_list, check_choice, check_range, log
 from srllib.core.parallel import progress
+from srllib.core.plugins import PARTS
 from srllib.corpus.frames import Element, Frame, FrameSentence
 from srllib.corpus.splits import Inventory, Split
 from srllib.maxent.search import Path
@@ -142,10 +143,8 @@ class PaperTagger(Tagger):
         return self._items(parse, frame, segments)._replace(labels=[e.role for e in elements])
 
     def _frames(self, sentences: Sequence[FrameSentence]) -> Iterator[tuple[Parse | None, Frame]]:
-        from srllib.io.parsers.constituency_trees import parses
-
-        parser, where = f"{self.parser}", self.runtime_settings()
-        trees = parses(sentences, parser, self.overparsing, self.pipeline, **where)
+        parsing = self.parser, self.overparsing, self.pipeline
+        trees = PARTS["trees"].parses(sentences, *parsing, **self.runtime_settings())
         for sentence, parse in zip(sentences, trees, strict=True):
             yield from ((parse, frame) for frame in sentence.frames or [])
 
@@ -226,9 +225,7 @@ class PaperTagger(Tagger):
         super().check(sentence)
 
     def depends_on(self) -> list[Any]:
-        from srllib.io.parsers.constituency_trees import parser_version
-
-        return [*self._atoms.values(), parser_version(f"{self.parser}", self.pipeline)]
+        return [*self._atoms.values(), PARTS["trees"].parser_version(self.parser, self.pipeline)]
 
     @classmethod
     def upgrade(cls, settings: dict[str, Any]) -> dict[str, Any]:
