@@ -1,66 +1,31 @@
 """Writing files so that a failure loses nothing."""
 
-import bz2
-import gzip
 import io
-import lzma
 import os
 import shutil
-import tempfile
-import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TextIO
 
-from srllib.core.errors import SrllibError
-from srllib.core.streams import StrPath, is_standard_input, is_stream, standard_stream
+from xopen import xopen
 
-# With no name and no date in a gzip file, equal content gives an equal file.
-_COMPRESSORS: dict[str, Any] = {
-    ".gz": lambda raw, mode: gzip.GzipFile("", mode, fileobj=raw, mtime=0),
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-}
-_UNWRITTEN = ["xlsx", "xlsm", "xlsb", "xls", "ods", "numbers", "docx", "doc", "odt", "rtf", "pdf"]
-_UNWRITTEN += [
-    "feather",
-    "arrow",
-    "orc",
-    "avro",
-    "dta",
-    "sav",
-    "rds",
-    "rdata",
-    "sqlite",
-    "zst",
-    "7z",
-]
+from srllib.core.errors import SrllibError, given_name
+from srllib.core.streams import StrPath, is_stream, plain_name, standard_stream
 
-# Within `outputs_together`: each of its outputs, with its scratch file once that is written.
-_held: ContextVar[dict[str, Path | None] | None] = ContextVar("held", default=None)
+_UNWRITTEN = """xlsx xlsm xlsb xls ods numbers docx doc odt rtf pdf
+    feather arrow orc avro dta sav rds rdata sqlite zst 7z"""
+# Within `outputs_together`: where each of its outputs waits for the others.
+_held: ContextVar[dict[str, Path]] = ContextVar("held")
 
 
 @contextmanager
 def atomic(path: StrPath) -> Iterator[Path]:
     """Yield a scratch path whose content goes to `path` only when the block ends well."""
-    folder = Path(tempfile.gettempdir()) if is_stream(path) else Path(path).resolve().parent
-    scratch = folder / f".srllib-{uuid.uuid4().hex}.part"
-    held = _held.get() or {}
-    with _writing(path):
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            # A private file's new content is private from its first byte.
-            scratch.touch(0o600 if is_stream(path) or os.path.exists(path) else 0o666)
-            yield scratch
-            if os.fspath(path) in held:
-                held[os.fspath(path)] = scratch
-            else:
-                _deliver(scratch, path)
-        finally:
-            if scratch not in held.values():
-                scratch.unlink(missing_ok=True)
+    with _writing(path), _staged(_held.get({}).get(os.fspath(path), path)) as scratch:
+        yield scratch
 
 
 @contextmanager
@@ -68,37 +33,43 @@ def outputs_together(
     outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | None] = ()
 ) -> Iterator[None]:
     """Check `outputs`, and hold back what the block writes to them until all of it is written."""
-    names = [os.fspath(path) for path in outputs if path]
+    # Streams are delivered first: writing into one can fail, where a renaming hardly can.
+    names = sorted((os.fspath(path) for path in outputs if path), key=is_stream)
     check_outputs(names, inputs)
-    held: dict[str, Path | None] = dict.fromkeys(names)
-    token = _held.set(held)
-    try:
+    with ExitStack() as stack:
+        held = {name: stack.enter_context(_staged(name)) for name in names}
+        stack.callback(_held.reset, _held.set(held))
         yield
-        # Writing into a stream can fail, where a renaming hardly can.
-        for name in sorted(names, key=is_stream, reverse=True):
-            if scratch := held[name]:
-                with _writing(name):
-                    _deliver(scratch, name)
-    finally:
-        _held.reset(token)
-        for scratch in filter(None, held.values()):
-            scratch.unlink(missing_ok=True)
 
 
-def _deliver(scratch: Path, path: StrPath) -> None:
-    if not is_stream(path):
-        if os.path.exists(path):
-            shutil.copymode(path, scratch)
-        scratch.replace(Path(path).resolve())
-        return
+@contextmanager
+def _staged(path: StrPath) -> Iterator[Path]:
+    """The scratch folder is private, and beside the file so that a renaming delivers it."""
+    folder = None if is_stream(path) else Path(path).resolve().parent
+    with _writing(path):
+        if folder:
+            folder.mkdir(parents=True, exist_ok=True)
+        private = TemporaryDirectory(prefix=".srllib-", dir=folder)
+    with private:
+        yield (scratch := Path(private.name, Path(path).name.lower()))
+        if scratch.exists():
+            with _writing(path):
+                (_replace if folder else _pour)(scratch, path)
+
+
+def _replace(scratch: Path, path: StrPath) -> None:
+    if os.path.exists(path):
+        shutil.copymode(path, scratch)
+    os.replace(scratch, Path(path).resolve())
+
+
+def _pour(scratch: Path, path: StrPath) -> None:
     if standard := standard_stream(path):
         standard.flush()
-    with (
-        open(scratch, "rb") as content,
-        nullcontext(standard.buffer) if standard else open(path, "ab") as stream,
-    ):
-        shutil.copyfileobj(content, stream)
-        stream.flush()
+    stream = nullcontext(standard.buffer) if standard else open(path, "ab")  # noqa: SIM115
+    with stream as target, open(scratch, "rb") as content:
+        shutil.copyfileobj(content, target)
+        target.flush()
 
 
 @contextmanager
@@ -118,12 +89,7 @@ def _writing(path: StrPath) -> Iterator[None]:
 def write_bytes(path: StrPath) -> Iterator[Any]:
     """Open a file for atomic writing, compressed if its name ends in `.gz`, `.bz2` or `.xz`."""
     check_suffix(path)
-    compressor = _COMPRESSORS.get(Path(path).suffix.lower())
-    with (
-        atomic(path) as scratch,
-        open(scratch, "wb") as raw,
-        compressor(raw, "wb") if compressor else raw as stream,
-    ):
+    with atomic(path) as scratch, xopen(scratch, "wb", compresslevel=6, threads=0) as stream:
         yield stream
 
 
@@ -141,9 +107,11 @@ def write_text(path: StrPath, encoding: str = "utf-8") -> Iterator[TextIO]:
 
 def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | None]) -> None:
     """Refuse an output that is a folder, an input or another output, before any work is done."""
-    originals = (getattr(path, "original", "") or path for path in inputs if path)
-    taken = {identity("/dev/stdin" if is_standard_input(path) else path) for path in originals}
-    for path in (path for path in outputs if path):
+    given = [Path(given_name(path)) for path in inputs if path]
+    # An archive is among the parents of its members' names.
+    places = {place for path in given for place in (path, *path.parents)}
+    taken = {identity("/dev/stdin" if place == Path("-") else place) for place in places}
+    for path in filter(None, outputs):
         file = Path("/dev/stdout" if os.fspath(path) == "-" else path)
         if file.is_dir():
             raise SrllibError("the output is a folder", file=path, advice="Give a file name.")
@@ -159,10 +127,10 @@ def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | 
 
 def check_suffix(path: StrPath, more: Iterable[str] = ()) -> None:
     """Refuse a name that promises a format which srllib doesn't write."""
-    suffixes = [suffix for suffix in Path(path).suffixes if suffix.lower() not in _COMPRESSORS]
-    if suffixes and suffixes[-1][1:].lower() in [*_UNWRITTEN, *more]:
+    suffix = Path(plain_name(path)).suffix
+    if suffix[1:] in [*_UNWRITTEN.split(), *more]:
         advice = "A table can be .csv, which spreadsheets open, or .tsv, .parquet or .jsonl."
-        raise SrllibError(f"srllib writes no {suffixes[-1]} files", file=path, advice=advice)
+        raise SrllibError(f"srllib writes no {suffix} files", file=path, advice=advice)
 
 
 def identity(path: StrPath) -> object:

@@ -5,22 +5,36 @@ import os
 import re
 import tarfile
 import tempfile
-import zlib
 from contextlib import suppress
-from lzma import LZMAError
 from pathlib import Path
-from tarfile import TarError
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from srllib.core import limits
 from srllib.core.cache import cache_folder, checksum
 from srllib.core.errors import SrllibError, log
-from srllib.core.outputs import identity
-from srllib.core.streams import Copy, StrPath
+from srllib.core.streams import Copy, StrPath, read_errors_named
 
 LISTING = ".srllib-listing.json"
 # .git, .DS_Store, the locks of office programs, and what macOS adds to a zip.
 _HIDDEN = (".", "~$", "__MACOSX")
+
+
+def files_under(folder: StrPath, visited: set[Path] | None = None) -> list[Path]:
+    """The files at any depth, in order, less hidden ones and those that systems leave about.
+
+    `rglob` would pass over linked and unreadable folders in silence.
+    """
+    visited, files = visited or set(), []
+    visited.add(Path(folder).resolve())
+    with read_errors_named(folder):
+        for path in sorted(p for p in Path(folder).iterdir() if not p.name.startswith(_HIDDEN)):
+            if path.is_file():
+                files.append(path)
+            elif not path.is_dir():
+                log.warning(f"Left out {path}: a broken link, or no ordinary file.")
+            elif path.resolve() not in visited:
+                files += files_under(path, visited)
+    return files
 
 
 def is_archive(path: StrPath) -> bool:
@@ -30,8 +44,10 @@ def is_archive(path: StrPath) -> bool:
 
 def members(archive: StrPath) -> list[Path]:
     """An archive's files, unpacked in the cache. Errors call each by its place in the archive."""
-    folder = unpacked(Path(archive), cache_folder() / "archives" / checksum([archive]))
-    return [Copy(p).of(archive, p.relative_to(folder).as_posix()) for p in files_under(folder)]
+    with read_errors_named(archive):
+        folder = unpacked(Path(archive), cache_folder() / "archives" / checksum([archive]))
+    names = {path: path.relative_to(folder).as_posix() for path in files_under(folder)}
+    return [Copy(path).of(f"{os.fspath(archive)}/{name}") for path, name in names.items()]
 
 
 def unpacked(archive: Path, folder: Path, inner: str = "") -> Path:
@@ -41,15 +57,14 @@ def unpacked(archive: Path, folder: Path, inner: str = "") -> Path:
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            content = Path(scratch, "new", inner)
-            content.mkdir(parents=True)
+            (content := Path(scratch, "new", inner)).mkdir(parents=True)
             _extract(archive, Path(scratch, "new"))
-            (content / LISTING).write_text(_listing(content))
+            (content / LISTING).write_text(json.dumps(_listing(content), sort_keys=True))
             if not is_intact(folder):  # another run may have been quicker
                 with suppress(FileNotFoundError):
                     folder.rename(Path(scratch, "old"))
                 content.rename(folder)
-    except (OSError, EOFError, RuntimeError, TarError, BadZipFile, LZMAError, zlib.error) as error:
+    except Exception as error:  # each decompressor has a class of its own
         if not is_intact(folder):
             problem, advice = f"cannot unpack this ({error})", "Check the free space and the file."
             raise SrllibError(problem, file=archive, advice=advice) from None
@@ -57,6 +72,7 @@ def unpacked(archive: Path, folder: Path, inner: str = "") -> Path:
 
 
 def _extract(archive: Path, folder: Path) -> None:
+    """As `shutil.unpack_archive`, which has no limit."""
     if archive.suffix.lower() == ".zip":
         with ZipFile(archive) as zipped:
             size = sum(member.file_size for member in zipped.infolist())
@@ -71,37 +87,12 @@ def _extract(archive: Path, folder: Path) -> None:
             packed.extract(member, folder, filter="data")
 
 
-def _listing(folder: Path) -> str:
-    """Each file's name, size and time of change, as JSON."""
-    paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
-    stats = {path.relative_to(folder).as_posix(): path.stat() for path in paths}
-    stats.pop(LISTING, None)
-    return json.dumps({name: [s.st_size, s.st_mtime_ns] for name, s in sorted(stats.items())})
-
-
 def is_intact(folder: Path) -> bool:
     with suppress(OSError, ValueError):
-        return (folder / LISTING).read_text() == _listing(folder)
+        return json.loads((folder / LISTING).read_text()) == _listing(folder)
     return False
 
 
-def files_under(folder: StrPath) -> list[Path]:
-    """The files at any depth, in order, less hidden ones and those that systems leave about."""
-
-    def refuse(error: OSError) -> None:
-        problem, advice = f"cannot list the folder ({error.strerror})", "Check its permissions."
-        raise SrllibError(problem, file=error.filename, advice=advice)
-
-    visited, files = set(), []
-    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
-        if identity(parent) in visited:
-            folders.clear()
-            continue
-        visited.add(identity(parent))
-        folders[:] = sorted(name for name in folders if not name.startswith(_HIDDEN))
-        for path in (Path(parent, name) for name in names if not name.startswith(_HIDDEN)):
-            if path.is_file():
-                files.append(path)
-            else:
-                log.warning(f"Left out {path}: a broken link, or no ordinary file.")
-    return sorted(files)
+def _listing(folder: Path) -> dict[str, list[int]]:
+    stats = {path.relative_to(folder).as_posix(): path.stat() for path in files_under(folder)}
+    return {name: [status.st_size, status.st_mtime_ns] for name, status in stats.items()}

@@ -1,32 +1,21 @@
 """The one way into a user's file: its bytes, its lines, or its blocks of lines."""
 
-import bz2
-import gzip
 import io
-import lzma
-import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import dropwhile, groupby, islice
 from typing import Any
 
+from xopen import xopen
+
 from srllib.core import limits
 from srllib.core.errors import SrllibError
-from srllib.core.streams import (
-    StrPath,
-    open_raw,
-    read_errors_named,
-)
+from srllib.core.streams import StrPath, read_errors_named, rereadable
+from srllib.core.streams import plain_name as plain_name
 
 # Bytes that did not decode, and the NULs of UTF-16 read as something else.
 _UNDECODED = re.compile("[\udc80-\udcff\0]")
-
-_COMPRESSED: dict[bytes, Any] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
-    rb"\xfd7zXZ": lzma.open,
-}
 
 Lines = Iterable[tuple[int, str]]
 LINES_LOOKED_AT = 100
@@ -34,16 +23,11 @@ LINES_LOOKED_AT = 100
 
 @contextmanager
 def open_bytes(path: StrPath) -> Iterator[Any]:
-    """Open a file, a pipe or `-` for reading, through gzip, bzip2 or xz if it holds that."""
-    with read_errors_named(path), open_raw(path) as raw:
-        first_bytes = raw.peek(10)
-        openers = [opener for magic, opener in _COMPRESSED.items() if re.match(magic, first_bytes)]
-        yield openers[0](raw) if openers else raw
-
-
-def plain_name(path: StrPath) -> str:
-    """A file's name in lower case, less the suffix of its compression."""
-    return re.sub(r"\.(gz|bz2|xz)$", "", os.fspath(path).lower())
+    """Open a file, a pipe or `-` for reading, and decompress it if it is compressed."""
+    with read_errors_named(path), io.FileIO(rereadable(path)) as file:
+        file.name = ""  # xopen would trust a name, and browsers unpack a .gz without renaming it
+        with xopen(io.BufferedReader(file), "rb", threads=0) as stream:
+            yield stream
 
 
 def read_lines(

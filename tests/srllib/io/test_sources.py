@@ -6,6 +6,7 @@ import threading
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
+import pooch
 import pytest
 from samples import FIXTURES
 
@@ -13,8 +14,7 @@ from srllib import SrllibError, read_corpus
 from srllib.core.cache import checksum
 from srllib.display.corpora import with_others
 from srllib.io import downloads
-from srllib.io.downloads import download
-from srllib.io.folders import unpacked
+from srllib.io.folders import files_under, unpacked
 
 DIGEST = hashlib.sha256(b"corpus").hexdigest()
 
@@ -31,24 +31,56 @@ def server(write, tmp_path, monkeypatch):
         server.shutdown()
 
 
-def test_a_file_is_fetched_once(server, tmp_path):
-    assert download(f"{server}/good", DIGEST, tmp_path / "to/file").read_text() == "corpus"
-    assert download(f"{server}/absent", DIGEST, tmp_path / "to/file").read_text() == "corpus"
+@pytest.fixture
+def register(server, write, tmp_path, empty_cache, monkeypatch):
+    """Make the registry list some names, each as a file of the server."""
+    monkeypatch.setenv("SRLLIB_DATA", str(tmp_path / "data"))
+
+    def register(served, digest=DIGEST):
+        lines = [f"{name} {digest} {server}/{file}\n" for name, file in served.items()]
+        monkeypatch.setattr(downloads, "REGISTRY", write("".join(lines), "registry.txt"))
+
+    return register
+
+
+def test_a_file_is_fetched_once(register):
+    for served in ("good", "absent"):
+        register({"to/file": served})
+        assert downloads.fetch("to/file").read_text() == "corpus"
 
 
 @pytest.mark.parametrize(("name", "cause"), [("bad", "checksum"), ("absent", "HTTPError")])
-def test_a_failure_says_what_to_put_where(name, cause, server, tmp_path):
+def test_a_failure_says_what_to_put_where(name, cause, register, tmp_path):
+    register({"to/file": name})
     with pytest.raises(SrllibError, match=cause) as caught:
-        download(f"{server}/{name}", DIGEST, tmp_path / "to/file")
-    assert str(tmp_path / "to/file") in caught.value.advice
-    assert not list((tmp_path / "to").iterdir())
+        downloads.fetch("to/file")
+    assert str(tmp_path / "data/to/file") in caught.value.advice
+    assert not list((tmp_path / "data/to").iterdir())
 
 
-def test_a_changed_copy_is_never_replaced(server, write):
-    path = write("my edits")
+def test_a_changed_copy_is_never_replaced(register, write):
+    register({"file": "good"})
+    path = write("my edits", "data/file")
     with pytest.raises(SrllibError, match="wrong checksum"):
-        download(f"{server}/good", DIGEST, path)
+        downloads.fetch("file")
     assert path.read_text() == "my edits"
+
+
+def test_the_registry_has_every_named_file(register):
+    shipped = pooch.Pooch(".", base_url="")
+    shipped.load_registry(downloads.REGISTRY)
+    assert all(url.endswith(name.partition("/")[2]) for name, url in shipped.urls.items())
+    register(dict.fromkeys(shipped.registry, "good"))
+    for name in downloads.UP_STEMS:
+        assert [file.read_text() for file in downloads.named_corpus(name)] == ["corpus"] * 2
+
+
+def test_a_package_of_nltk_is_fetched_and_unpacked(register, write, tmp_path):
+    write("corpus", "tree/tiny/one")
+    archive = shutil.make_archive(tmp_path / "served/tiny", "zip", tmp_path / "tree")
+    register({"nltk_data/corpora/tiny.zip": "tiny.zip"}, pooch.file_hash(archive))
+    (downloads.nltk_package("corpora/tiny") / "one").unlink()
+    assert (downloads.nltk_package("corpora/tiny") / "one").read_text() == "corpus"
 
 
 @pytest.fixture
@@ -85,7 +117,9 @@ def test_a_study_goes_on_without_the_skeletons(fault, release, small_corpus, mon
         monkeypatch.setattr(downloads, "SKELETONS_CHECKSUM", DIGEST)
     with pytest.raises(SrllibError, match="cannot download") as caught:
         read_corpus("ontonotes-wsj")
-    assert "wsj-skeletons.tar.xz" in caught.value.advice and not downloads.data_folder().exists()
+    assert "wsj-skeletons.tar.xz" in caught.value.advice and not files_under(
+        downloads.data_folder()
+    )
     assert with_others(small_corpus, [], ["ontonotes-wsj"]) == [small_corpus]
     assert "ontonotes-wsj is left out" in capsys.readouterr().out
 
