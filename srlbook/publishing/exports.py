@@ -4,13 +4,13 @@ import csv
 import functools
 import io
 import json
-import re
 from typing import Any
 
 import vl_convert
 
 from srlbook.outputs import marked_outputs
 from srlbook.publishing.latex import as_latex
+from srllib.io.table_writers import guarded
 
 _FORMATS = {"table": {"CSV": "csv", "LaTeX": "tex"}, "chart": {"SVG": "svg", "CSV": "csv"}}
 
@@ -44,12 +44,7 @@ def _drawn(spec: str) -> str:
 
 
 def as_csv(table: dict[str, Any]) -> str:
-    def inert(value: Any) -> Any:
-        # A spreadsheet would run text that starts like a formula.
-        is_formula = isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value)
-        return f"'{value}" if is_formula else value
-
     text = io.StringIO()
-    rows = [list(map(inert, row)) for row in [table["columns"], *table["rows"]]]
+    rows = [list(map(guarded, row)) for row in [table["columns"], *table["rows"]]]
     csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()

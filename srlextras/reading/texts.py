@@ -6,33 +6,41 @@ import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from srlextras.reading.advice import with_advice
+from srlextras.reading.file_kinds import kind_of
 from srlextras.reading.prose import paragraphs
 from srllib.core import limits
 from srllib.core.errors import Skipped, SrllibError, check_choice, log
 from srllib.core.streams import StrPath, rereadable
 from srllib.corpus.passage import Passage
 from srllib.corpus.sentence_list import free_names
-from srllib.io import kinds, tables
-from srllib.io.detector import kind_of
+from srllib.io.csv_rows import matching
 from srllib.io.folders import files_under
 from srllib.io.frames.files import Check, numbered_frames
 from srllib.io.frames.jsonl import check_text
 from srllib.io.layouts import conllu
-from srllib.io.layouts.columns import Block
 from srllib.io.opener import blocks, check_decoded, read_lines, read_pieces
+from srllib.io.tables import Rows, open_table
 
 SPLITS = ("sentences", "lines", "none")
 
-Passages = Iterable[Passage]
+# The passages of each row, line of JSON, CoNLL-U sentence or file of prose.
+Documents = Iterator[Iterable[Passage]]
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+
+class _Input(NamedTuple):
+    kind: str
+    dtypes: dict[str, Any]
+    documents: Callable[[], Documents]
+    text_column: str = "text"
 
 
 @dataclass
@@ -52,233 +60,166 @@ class Texts:
 
     def __post_init__(self) -> None:
         check_choice("way to split", self.split or "sentences", SPLITS)
-        self._skipped = Skipped(self.skip_bad)
+        self._skipped, self._blank_rows = Skipped(self.skip_bad), Counter[str]()
+        self._paths = [source for source in self.sources if isinstance(source, str | os.PathLike)]
+        self.files: list[Path] = []
         self._inputs = list(self._open_all())
-        self._blank_rows: Counter[str] = Counter()
-
-    @property
-    def files(self) -> list[Path]:
-        return [given.path for given in self._inputs if given.path]
-
-    @property
-    def size(self) -> int:
-        """The bytes of the files."""
-        return sum(path.stat().st_size for path in self.files)
-
-    @property
-    def kinds(self) -> set[str]:
-        """Those of prose, table, jsonl and conllu that are among the inputs."""
-        return {given.kind for given in self._inputs}
-
-    @property
-    def is_one_text(self) -> bool:
-        """Is it a single file of prose, whose sentences need no number of a document?"""
-        return self._is_one_input and self.kinds == {"prose"} and bool(self.files)
-
-    @property
-    def text_columns(self) -> set[str]:
-        return {given.text_column for given in self._inputs}
-
-    @cached_property
-    def dtypes(self) -> dict[str, Any]:
-        """The user's own columns over all inputs, each with a pandas type that holds its values."""
-        merged: dict[str, Any] = {}
-        for given in self._inputs:
-            for name, dtype in given.dtypes().items():
-                merged[name] = dtype if merged.get(name, dtype) == dtype else object
-        return merged if self._is_one_input else {self._file_column: "str"} | merged
+        self.size = sum(path.stat().st_size for path in self.files)
+        self.kinds = {given.kind for _, given in self._inputs}
+        self.text_columns = {given.text_column for _, given in self._inputs}
+        # The user's own columns over all inputs, each with a pandas type that holds its values.
+        self.dtypes: dict[str, Any] = {}
+        for _, given in self._inputs:
+            for name, dtype in given.dtypes.items():
+                self.dtypes[name] = dtype if self.dtypes.get(name, dtype) == dtype else object
+        is_many = len(self.sources) > 1 or any(map(os.path.isdir, self._paths))
+        self._file_column = [free_names(["file"], self.dtypes)["file"]] if is_many else []
+        self.dtypes = dict.fromkeys(self._file_column, "str") | self.dtypes
+        # The sentences of a single file of prose need no number of a document.
+        self.is_one_text = not is_many and self.kinds == {"prose"} and bool(self.files)
 
     def passages(self, pipeline: str, check: Check | None = None) -> Iterator[Passage]:
         """Paragraphs, and sentences where they are known. `check` may refuse a line of JSON."""
-        check = check or (lambda sentence: None)
+        self._check = check or (lambda sentence: None)
         # Reading costs little beside what follows, so a bad last row is met before the work.
-        deque(self._numbered(check), maxlen=0)
+        if not deque(self._numbered(), maxlen=1) and self._paths:
+            advice = " ".join(["Check the path.", *self._skipped.report()])
+            raise SrllibError("the file has no text", file=self._paths[0], advice=advice)
         for note in self._skipped.report():
             log.warning(note)
         for column, count in self._blank_rows.items():
             log.warning(f"{count:,} row(s) have no text in {column!r}, and give no sentence.")
-        yield from with_advice(self._numbered(check), pipeline)
+        yield from with_advice(self._numbered(), pipeline)
 
-    @cached_property
-    def _is_one_input(self) -> bool:
-        first, *others = self.sources
-        return not others and not (isinstance(first, str | os.PathLike) and os.path.isdir(first))
+    def _numbered(self) -> Iterator[Passage]:
+        documents = ((name, each) for name, given in self._inputs for each in given.documents())
+        for number, (name, document) in enumerate(documents):
+            for passage in document:
+                passage.document, passage.file = number, name
+                passage.columns = dict.fromkeys(self._file_column, name) | passage.columns
+                if self.tokenized and passage.tokens is None:
+                    passage.tokens = [word.span() for word in re.finditer(r"\S+", passage.text)]
+                yield passage
 
-    @cached_property
-    def _file_column(self) -> str:
-        taken = {name for given in self._inputs for name in given.dtypes()}
-        return free_names(["file"], taken)["file"]
-
-    def _open_all(self) -> Iterator["_Input"]:
+    def _open_all(self) -> Iterator[tuple[str, _Input]]:
         for source in self.sources:
             if isinstance(source, pd.DataFrame):
-                yield self._table_input(tables.frame_table(source), None, "")
+                yield "", self._open_table(source)
             elif isinstance(source, list):
-                yield self._strings_input(source)
+                yield "", _Input("prose", {}, partial(self._strings, source))
             elif not os.path.isdir(source):
-                yield self._open(rereadable(source), os.fspath(source))
+                yield os.fspath(source), self._open_file(rereadable(source))
             else:
-                for path in files_under(Path(source)):
-                    opening = partial(self._open, path, path.relative_to(source).as_posix())
-                    if given := self._skipped.attempt(opening, path):
-                        yield given
+                for path in files_under(source):
+                    if given := self._skipped.attempt(partial(self._open_file, path), path):
+                        yield path.relative_to(source).as_posix(), given
 
-    def _open(self, path: Path, name: str) -> "_Input":
-        encoding, column = self.encoding, self.text_column
+    def _open_file(self, path: Path) -> _Input:
+        self.files.append(path)
         try:
-            kind = kind_of(path, encoding)
-            if kind == kinds.PROSE and not column:
-                return _Input("prose", path, name, dict, lambda _: [self._prose(path)])
-            if kind in (kinds.TOKENS, kinds.TREEBANK):
-                return self._conllu_input(path, name)
-            if kind == kinds.JSONL and not column and self.split in (None, "none"):
-                return self._frames_input(path, name)
-            if kind == kinds.COLUMNS and column:  # the user knows better
-                kind = kinds.TABLE
-            return self._table_input(tables.open_table(path, kind, column, encoding), path, name)
+            kind = kind_of(path, self.text_column, self.encoding)
+            if kind == "prose":
+                return _Input(kind, {}, lambda: iter([self._passages_of(self._pieces(path), path)]))
+            if kind == "conllu":
+                return _Input(kind, {"sent_id": "str", "text": "str"}, partial(self._conllu, path))
+            if kind == "jsonl" and not self.text_column and self.split in (None, "none"):
+                dtypes, _ = open_table(path, "text", self.encoding, self.skip_bad)
+                own = {key: dtype for key, dtype in dtypes.items() if key not in ("frames", "tree")}
+                return _Input(kind, own, partial(self._json_lines, path))
+            return self._open_table(path)
         except SrllibError as error:
             raise error.at(path) from None
 
-    def _numbered(self, check: Check) -> Iterator[Passage]:
-        numbers, is_empty = itertools.count(), True
-        for given in self._inputs:
-            origin = {} if self._is_one_input else {self._file_column: given.name}
-            for document, number in zip(given.documents(check), numbers, strict=False):
-                for passage in document:
-                    passage.document, passage.file = number, given.name
-                    passage.columns = origin | passage.columns
-                    if self.tokenized and passage.tokens is None:
-                        passage.tokens = [word.span() for word in re.finditer(r"\S+", passage.text)]
-                    is_empty = False
-                    yield passage
-        paths = [source for source in self.sources if isinstance(source, str | os.PathLike)]
-        if is_empty and paths:
-            advice = " ".join(["Check the path.", *self._skipped.report()])
-            raise SrllibError("the file has no text", file=paths[0], advice=advice)
+    def _open_table(self, source: Path | pd.DataFrame) -> _Input:
+        wanted, path = self.text_column or "text", source if isinstance(source, Path) else None
+        dtypes, rows = open_table(source, wanted, self.encoding, self.skip_bad)
+        if len(found := matching(dtypes, wanted)) != 1:
+            names = " ".join(", ".join(dtypes).split())[:400] or "none"
+            advice = f"Name the column of texts with --text-column. The header has: {names}."
+            raise SrllibError("the table has no such column", value=wanted, advice=advice)
+        (column,) = found
+        return _Input(
+            "table", dtypes, lambda: self._cells(rows(self._skipped), column, path), column
+        )
 
-    def _conllu_input(self, path: Path, name: str) -> "_Input":
-        def document(block: Block) -> Passages:
-            written = self._skipped.attempt(partial(conllu.as_written, block), path, block[0][0])
-            if not written:
-                return []
-            text, tokens = written
-            columns = {"sent_id": conllu.comments(block).get("sent_id"), "text": text}
-            return [Passage(text, 0, True, tokens, columns=columns, text_column="text")]
-
-        def documents(check: Check) -> Iterator[Passages]:
-            for block in blocks(read_lines(path, self.encoding)):
-                if not all(line.startswith("#") for _, line in block):
-                    yield document(block)
-
-        return _Input("conllu", path, name, lambda: {"sent_id": "str", "text": "str"}, documents)
-
-    def _prose(self, path: Path) -> Passages:
-        def pieces() -> Iterator[str]:
-            for number, piece in read_pieces(path, self.encoding, checked=False):
-                try:
-                    check_decoded(piece, self.encoding)
-                except SrllibError as error:
-                    self._skipped.add(error.at(path, number))
-                    piece = "\n" * len(piece)  # so that the later offsets hold
-                yield piece
-
-        return self._passages_of(pieces(), path)
-
-    def _strings_input(self, strings: list[str]) -> "_Input":
-        def document(number: int, text: str) -> Passages:
-            if not isinstance(text, str):
-                raise SrllibError(f"text {number} is no string", value=text, advice="Give strings.")
-            return self._passages_of(_LINE.findall(text), None)
-
-        return _Input("prose", None, "", dict, lambda _: map(document, itertools.count(), strings))
-
-    def _frames_input(self, path: Path, name: str) -> "_Input":
-        def documents(check: Check) -> Iterator[Passages]:
-            expected = 0
-            for ordinal, line in numbered_frames(path, self.encoding, self._skipped, check):
-                yield from [[]] * (ordinal - expected)  # the bad lines keep their places
-                expected = ordinal + 1
-                columns = line.extra | {"text": line.text}
-                yield [Passage(line.text, 0, True, given=line, columns=columns, text_column="text")]
-
-        def dtypes() -> dict[str, Any]:
-            found = tables.jsonl_dtypes(path, self.encoding)
-            return {key: dtype for key, dtype in found.items() if key not in ("frames", "tree")}
-
-        return _Input("jsonl", path, name, cache(dtypes), documents)
-
-    def _table_input(self, table: tables.Table, path: Path | None, name: str) -> "_Input":
-        text_column = table.text_column(self.text_column)
-
-        def document(line: int, row: tables.Row | None) -> Passages:
-            if row is None:
-                return
-            cell = row.get(text_column)
-            if pd.isna(cell) is True or (isinstance(cell, str) and not cell.strip()):
-                self._blank_rows[text_column] += 1
-            elif isinstance(cell, str):
-                for passage in self._passages_of(_LINE.findall(cell), path, line):
-                    passage.columns, passage.text_column = row, text_column
-                    yield passage
-            else:
-                problem = f"row {line} of {text_column!r} is no string"
+    def _cells(self, rows: Rows, column: str, path: Path | None) -> Documents:
+        for line, row in rows:
+            cell = (row or {}).get(column)
+            if isinstance(cell, str) and cell.strip():
+                lines = _LINE.findall(cell)
+                yield self._passages_of(lines, path, line, columns=row, text_column=column)
+                continue
+            if row is not None and (isinstance(cell, str) or pd.isna(cell) is True):
+                self._blank_rows[column] += 1
+            elif row:
+                problem = f"row {line} of {column!r} is no string"
                 advice = "Give strings, or name another column with --text-column."
                 self._skipped.add(SrllibError(problem, file=path, value=cell, advice=advice))
+            yield []
 
-        def documents(check: Check) -> Iterator[Passages]:
-            return itertools.starmap(document, table.rows(self._skipped))
+    def _strings(self, strings: list[str]) -> Documents:
+        for number, text in enumerate(strings):
+            if not isinstance(text, str):
+                raise SrllibError(f"text {number} is no string", value=text, advice="Give strings.")
+            yield self._passages_of(_LINE.findall(text), None)
 
-        return _Input("table", path, name, table.dtypes, documents, text_column)
+    def _conllu(self, path: Path) -> Documents:
+        for block in blocks(read_lines(path, self.encoding)):
+            if all(line.startswith("#") for _, line in block):
+                continue
+            written = self._skipped.attempt(partial(conllu.as_written, block), path, block[0][0])
+            text, tokens = written or ("", [])
+            row = {"sent_id": conllu.comments(block).get("sent_id"), "text": text}
+            yield [Passage(text, 0, True, tokens, columns=row, text_column="text")] if text else []
 
-    def _passages_of(self, lines: Iterable[str], path: Path | None, row: int = 0) -> Passages:
+    def _json_lines(self, path: Path) -> Documents:
+        expected = 0
+        for ordinal, line in numbered_frames(path, self.encoding, self._skipped, self._check):
+            yield from [[]] * (ordinal - expected)  # the bad lines keep their places
+            expected = ordinal + 1
+            columns = line.extra | {"text": line.text}
+            yield [Passage(line.text, 0, True, given=line, columns=columns, text_column="text")]
+
+    def _pieces(self, path: Path) -> Iterator[str]:
+        for number, piece in read_pieces(path, self.encoding, checked=False):
+            try:
+                check_decoded(piece, self.encoding)
+            except SrllibError as error:
+                self._skipped.add(error.at(path, number))
+                piece = "\n" * len(piece)  # so that the later offsets hold
+            yield piece
+
+    def _passages_of(
+        self, lines: Iterable[str], path: Path | None, row: int = 0, **origin: Any
+    ) -> Iterator[Passage]:
         """The passages of one file or cell, which comes a line at a time."""
         is_sentence = self.split in ("lines", "none")
         if self.split == "none":
             stretches: Iterable[tuple[int, str]] = [(0, _whole(lines))]
         elif self.split == "lines" or (self.tokenized and not self.split):
-            stretches = _with_offsets(lines)
+            lines, again = itertools.tee(lines)
+            stretches = zip(itertools.accumulate(map(len, again), initial=0), lines, strict=False)
         else:
             stretches = paragraphs(lines)
         for number, (start, stretch) in enumerate(stretches, 1):
             if not (text := stretch.strip()):
                 continue
+            # Only a sentence has a limit on its length.
+            step = len(text) if is_sentence else limits.SENTENCE_TOKENS
             try:
-                _check_passage(text, is_sentence)
+                for first in range(0, len(text), step):
+                    check_text(text[first : first + step])
             except SrllibError as error:
                 line = row or (number if self.split == "lines" else None)
                 self._skipped.add(error.at(path, line) if path else error)
             else:
-                yield Passage(text, start + stretch.index(text[0]), is_sentence)
-
-
-@dataclass
-class _Input:
-    kind: str
-    path: Path | None
-    name: str
-    dtypes: Callable[[], dict[str, Any]]
-    documents: Callable[[Check], Iterable[Passages]]
-    text_column: str = "text"
-
-
-def _with_offsets(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    offset = 0
-    for line in lines:
-        yield offset, line
-        offset += len(line)
+                yield Passage(text, start + stretch.index(text[0]), is_sentence, **origin)
 
 
 def _whole(lines: Iterable[str]) -> str:
     """All the lines, or enough of them to be refused as one sentence."""
     text = ""
     for line in lines:
-        text += line
-        if len(text) > limits.LINE_CHARACTERS:
+        if len(text := text + line) > limits.LINE_CHARACTERS:
             break
     return text
-
-
-def _check_passage(text: str, is_sentence: bool) -> None:
-    step = len(text) if is_sentence else limits.SENTENCE_TOKENS
-    for start in range(0, len(text), step):
-        check_text(text[start : start + step])

@@ -6,21 +6,23 @@ Both are settings of a model, held as lists of plain rows so that they are saved
 import os
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from srllib.core.errors import SrllibError, check_choice, log
+from srllib.core.plugins import PARTS
 from srllib.core.streams import StrPath
 from srllib.corpus.corpus import Corpus
 from srllib.corpus.file_names import NameIndex
 from srllib.induction.context import NONE, argument_context
-from srllib.induction.fast.batches import RoleWeights
 from srllib.induction.matching import KEY, PLACE
 
 Row = dict[str, Any]
 Table: TypeAlias = StrPath | pd.DataFrame | Sequence[Row]
+# A named tuple by which argument a has the weights `table[row[a]]`.
+Weights = TypeVar("Weights", bound=Any)
 
 # One word in any script, less what the corpus layouts use as punctuation.
 ROLE_NAME = re.compile(r"\w[^\s|()*]*")
@@ -114,12 +116,8 @@ def pinned_roles(corpus: Corpus, pinned: pd.DataFrame, roles: list[str]) -> np.n
 
 
 def pinned_weights(
-    corpus: Corpus,
-    start: pd.Series,
-    pinned: pd.DataFrame,
-    roles: list[str],
-    weights: RoleWeights,
-) -> RoleWeights:
+    corpus: Corpus, start: pd.Series, pinned: pd.DataFrame, roles: list[str], weights: Weights
+) -> Weights:
     """Each argument's `weights` over the roles, drawn toward those that are pinned."""
     if pinned.empty:
         return weights
@@ -133,7 +131,7 @@ def pinned_weights(
     role = pinned_roles(corpus, pinned, roles)[alike]
     after[role >= 0] = np.eye(len(roles))[role[role >= 0]]
     row[alike] = len(table) + np.arange(len(after))
-    return RoleWeights(row, np.vstack([table, after.clip(LEAST_WEIGHT)]))
+    return weights._replace(row=row, table=np.vstack([table, after.clip(LEAST_WEIGHT)]))
 
 
 def _identities(corpus: Corpus) -> pd.DataFrame:
@@ -165,28 +163,24 @@ def _read_rows(
     file = table if isinstance(table, str | os.PathLike) else None
     if not isinstance(table, pd.DataFrame) and not table:
         return []
-    cells = _text_cells(_read_file(file) if file else pd.DataFrame(table).convert_dtypes())
-    required = [name for name in [*keys, target] if name not in optional]
-    known = [*keys, target]
-    if not {*required} <= {*cells} or cells.columns[cells.columns.isin(known)].has_duplicates:
-        advice = f"Start with a header that has each of these once: {', '.join(required)}."
-        raise SrllibError("expected other columns", file=file, value=list(cells), advice=advice)
-    for name, column in cells.items() if only else []:
-        is_index = name in ("", "column_1", "unnamed: 0") and column.str.isdigit().all()
-        if name not in known and not is_index:
+    tables, known = PARTS["tables"], [*keys, target]
+    cells = tables.read_table(file, "role") if file else pd.DataFrame(table).convert_dtypes()
+    cells = tables.named_columns(cells, [name for name in known if name not in optional], file)
+    for name in cells.columns.difference(known) if only else []:
+        is_index = name in ("", "column_1", "unnamed: 0") and cells[name].str.isdigit().all()
+        if not is_index:
             advice = f"The columns are: {', '.join(known)}. Rename it, or take it out."
             raise SrllibError("unknown column", file=file, value=name, advice=advice)
-    cells = cells.loc[:, ~cells.columns.duplicated()].reindex(columns=known, fill_value="")
+    cells = cells.reindex(columns=known, fill_value="")
     # pandas writes 3.0 once a column has had a gap.
     cells = cells.replace(dict.fromkeys(PLACE, r"[.,]0{1,2}$"), "", regex=True)
     rows = cells[cells[target] != ""].drop_duplicates()
     if rows.empty:
         raise SrllibError(f"no row has a {target}", file=file, advice="Fill in at least one.")
     numbers = rows.filter(PLACE).map(lambda cell: bool(re.fullmatch(r"[0-9]{1,9}", cell)))
+    is_word = rows[target].map(ROLE_NAME.fullmatch).notna()
     faults = {
-        "a role's name is one word, such as moved-thing": rows[target]
-        .map(ROLE_NAME.fullmatch)
-        .isna(),
+        "a role's name is one word, such as moved-thing": ~is_word,
         "sentence, predicate and argument are whole numbers": ~numbers.all(axis=1),
         f"an earlier row gives the same thing another {target}": rows.duplicated(keys),
     }
@@ -196,20 +190,3 @@ def _read_rows(
             value = " ".join(filter(None, rows[is_faulty].iloc[0]))
             raise SrllibError(problem, file=file, line=line, value=value, advice="Correct the row.")
     return rows.to_dict("records")
-
-
-def _read_file(file: StrPath) -> pd.DataFrame:
-    from srllib.io.tables import read_table
-
-    try:
-        return read_table(file, "role")
-    except SrllibError as error:
-        if "--encoding" in error.advice:  # which is the corpus's
-            error.advice = "Save it as UTF-8."
-        raise
-
-
-def _text_cells(table: pd.DataFrame) -> pd.DataFrame:
-    # Spreadsheets and R put quotes around the fields of a TSV file.
-    names = [str(name).strip(' "').lower() for name in table.columns]
-    return table.astype("str").fillna("").map(lambda cell: cell.strip(' "')).set_axis(names, axis=1)

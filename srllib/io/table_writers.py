@@ -17,26 +17,41 @@ import pyarrow.parquet as pq
 from srllib.core.errors import SrllibError, log
 from srllib.core.outputs import check_suffix, write_bytes, write_text
 from srllib.core.streams import StrPath
+from srllib.io.frames.jsonl import as_json
 from srllib.io.opener import plain_name
+
+FORMATS = {"csv": "csv", "tsv": "tsv", "tab": "tsv", "parquet": "parquet", "pq": "parquet"}
+FORMATS |= dict.fromkeys(["jsonl", "ndjson", "json"], "jsonl")
 
 # What a spreadsheet would compute. A sign alone, as in -3, "- item" or @kim, computes nothing.
 # Apostrophes before a formula count as part of it, so that reading takes off exactly one.
 _is_formula = re.compile(
-    r"""'*\s*(?:
-        =.*\w
-      | [-+@].*(?: [(|\[\\].*\w | \w\( | \d\s*[-+*/^&=<>]\s*\w )  # a call, a link, or arithmetic
-      | [-+]\$?[A-Za-z]{1,3}\$?\d+(?!\w)                          # another cell
+    r"""'*\s*(?![-+][\d.]+[eE][-+]\d+$)(?:
+        =.
+      | [-+@].*(?: [(|\[\\] | [\d"]\s*[-+*/^&=<>]\s*[\w"] )  # a call, a link, or arithmetic
+      | [-+](?:.*!)?\$?[A-Za-z]{1,3}(?:\$?\d+\b|:\S)         # other cells
     )""",
     re.VERBOSE | re.DOTALL,
 ).match
 
 
+def guarded(cell: Any) -> Any:
+    """A cell as it must be written for a spreadsheet to take it as text."""
+    return f"'{cell}" if isinstance(cell, str) and _is_formula(cell) else cell
+
+
+def unguarded(cell: str) -> str:
+    return cell.removeprefix("'") if _is_formula(cell) else cell
+
+
+def suffix_of(path: StrPath) -> str:
+    return Path(plain_name(path)).suffix[1:]
+
+
 def table_format(path: StrPath, default: str = "tsv") -> str:
-    """The format that a file's name asks for: csv, tsv, parquet or jsonl."""
+    """The format that an output's name asks for: csv, tsv, parquet or jsonl."""
     check_suffix(path, ["zip", "tar", "tgz", "pkl", "pickle", "h5", "hdf5", "db", "html", "xml"])
-    suffix = Path(plain_name(path)).suffix[1:]
-    suffix = {"ndjson": "jsonl", "json": "jsonl", "pq": "parquet", "tab": "tsv"}.get(suffix, suffix)
-    return suffix if suffix in _WRITERS else default
+    return FORMATS.get(suffix_of(path), default)
 
 
 def write_table(
@@ -51,13 +66,10 @@ def write_table(
 
 
 def _write_tsv(frames: Iterable[pd.DataFrame], path: StrPath) -> None:
-    one_line = str.maketrans("\t\r\n", "   ")
     with write_text(path) as stream:
         for row in _text_rows(frames):
-            line = "\t".join(row)
-            if line.count("\t") >= len(row) or "\n" in line or "\r" in line:
-                line = "\t".join(cell.translate(one_line) for cell in row)
-            stream.write(line + "\n")
+            cells = (cell.replace("\t", " ").replace("\r", " ").replace("\n", " ") for cell in row)
+            stream.write("\t".join(cells) + "\n")
 
 
 def _write_csv(frames: Iterable[pd.DataFrame], path: StrPath) -> None:
@@ -65,9 +77,8 @@ def _write_csv(frames: Iterable[pd.DataFrame], path: StrPath) -> None:
     with write_text(path) as stream:
         writer = csv.writer(stream)
         for row in _text_rows(frames):
-            cells = [f"'{cell}" if would_compute(cell) else cell for cell in row]
+            writer.writerow(cells := list(map(guarded, row)))
             formulas += sum(map(str.__ne__, cells, row))
-            writer.writerow(cells)
     if formulas:
         log.warning(
             f"{formulas:,} cell(s) of {path} have a ' in front, or a spreadsheet would run them "
@@ -116,19 +127,6 @@ def _plain(schema: pa.Schema) -> pa.Schema:
     return pa.schema(zip(schema.names, types, strict=True), {"pandas": json.dumps(notes)})
 
 
-def would_compute(cell: str) -> bool:
-    return bool(_is_formula(cell)) and not re.fullmatch(r"[-+][\d.]+[eE][-+]\d+", cell)
-
-
-def as_json(content: Any) -> str:
-    def plain(value: Any) -> Any:
-        return value.tolist() if hasattr(value, "tolist") else str(value)
-
-    line = json.dumps(content, ensure_ascii=False, default=plain)
-    # Some readers of JSON Lines take these characters for the end of a line.
-    return re.sub("[\x85\u2028\u2029\ud800-\udfff]", lambda m: f"\\u{ord(m[0]):04x}", line)
-
-
 def _text_rows(frames: Iterable[pd.DataFrame]) -> Iterator[Any]:
     """The header and then each row, as text. A missing value is empty."""
     for number, frame in enumerate(frames):
@@ -138,11 +136,7 @@ def _text_rows(frames: Iterable[pd.DataFrame]) -> Iterator[Any]:
 
 
 def _as_text(column: pd.Series) -> list[str]:
-    def text(cell: Any) -> str:
-        if pd.api.types.is_list_like(cell):
-            return as_json(cell)
-        return "" if pd.isna(cell) else str(cell)
-
     if column.dtype.type in (np.object_, list, dict):
-        return list(map(text, column))
+        cells = (as_json(cell) if pd.api.types.is_list_like(cell) else cell for cell in column)
+        return ["" if pd.isna(cell) else str(cell) for cell in cells]
     return column.astype("str").fillna("").tolist()

@@ -7,7 +7,6 @@ import io
 import json
 import lzma
 import random
-import zipfile
 
 import pandas as pd
 import pytest
@@ -52,13 +51,6 @@ def delimited(**dialect):
     return stream.getvalue()
 
 
-def zipped(member):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
-        archive.writestr(member, "<a/>")
-    return stream.getvalue()
-
-
 TABLES = {
     "plain.csv": delimited(),
     "capitals.CSV": delimited(quoting=csv.QUOTE_ALL, lineterminator="\r"),
@@ -89,6 +81,10 @@ def test_json_lines_and_frames_as_tables(write):
     assert placed(pd.DataFrame(ROWS).replace("", None).set_index("id")) == SENTENCES
 
 
+def test_one_column_may_hold_bare_commas(write):
+    assert texts(write("text\nWell, he left.\n", "a.csv")) == ["Well, he left."]
+
+
 def test_a_quotation_in_a_bare_tsv_swallows_no_row(write):
     rows = ['"We will find him.', 'He is near."']
     assert texts(write(f"id\ttext\n1\t{rows[0]}\n2\t{rows[1]}\n", "a.tsv")) == rows
@@ -100,6 +96,9 @@ def test_a_quotation_in_a_bare_tsv_swallows_no_row(write):
         ("id,body\n1,She left.\n", "--text-column. The header has: id, body"),
         ("kind,body\ntext,She left.\n", "no such column"),
         ("kind,body\r\r\ntext,Gone\r\r\n", "no such column"),
+        ('kind,body\nimage,"A\nB"\ntext,Gone\nimage,Here\n', "no such column"),
+        ("kind,body\nimage,Here\n\ntext,She left.\nimage,Here\n", "no such column"),
+        ("Our news\nid,body\n1,She left.\n", "The header has: id, body"),
         (",kind,body\n0,text,Gone\n", "header has: column_1, kind, body"),
         ("id,text\n1,She left.\n2,Well, he stayed.\n", "line 3: this row has 3 cell"),
         ('id,text\n1,"She left.\n2,He stayed.\n', "line 2: broken CSV"),
@@ -159,22 +158,30 @@ def test_a_table_with_no_column_of_texts_lists_its_own(name, columns):
 
 
 @pytest.mark.parametrize(
-    ("content", "name"),
-    [
-        ("<!DOCTYPE html>\n<html><p>She left.</p></html>", "an HTML page"),
-        ('<?xml version="1.0"?><TEI/>', "an XML file"),
-        (r"{\rtf1\ansi She left.}", "an RTF document"),
-        ("%PDF-1.7\n", "a PDF file"),
-        (zipped("word/document.xml"), "a Word document"),
-        (zipped("xl/workbook.xml"), "an Excel workbook"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", "an old Word or Excel file"),
-        ('[{"text": "She left."}]', "one JSON document"),
-        ("( (S (NP (PRP She)) (VP (VBD left))))", "a file of bracketed trees"),
-    ],
-    ids=lambda value: value if isinstance(value, str) and value[0] in "ao" else "",
+    "suffix", ["html", "xml", "rtf", "docx", "XLSX", "pdf", "tex", "srt", "zip"]
 )
-def test_other_formats_are_refused_by_name(content, name, write):
-    with pytest.raises(SrllibError, match=f"this is {name}"):
+def test_other_formats_are_refused_by_name(suffix, write):
+    with pytest.raises(SrllibError, match=f"no text from .{suffix.lower()} files"):
+        sentences(write("She left.", f"notes.{suffix}"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<!DOCTYPE html>\n<html><p>She left.</p></html>",
+        '<?xml version="1.0"?><TEI/>',
+        r"{\rtf1\ansi She left.}",
+        "%PDF-1.7\n",
+        b"PK\x03\x04\x14\0\0\0word/document.xml",
+        b"\xd0\xcf\x11\xe0\xa1\xb1",
+        '[{"text": "She left."}]',
+        "( (S (NP (PRP She)) (VP (VBD left))))",
+        "id,text\n1,Well, she left.\n",
+        "1\tShe left.\n2\tHe came.\n",
+    ],
+)
+def test_other_formats_are_not_taken_for_prose(content, write):
+    with pytest.raises(SrllibError, match=r"neither prose nor|not utf-8|3 cells|no such column"):
         sentences(write(content, "notes.txt"))
 
 

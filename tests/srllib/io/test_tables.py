@@ -1,21 +1,20 @@
 import csv
-import io
 import random
-import sys
 
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 from samples import FIXTURES
 
-from srlbook.cli import main
 from srllib import SrllibError
+from srllib.core.errors import Skipped
 from srllib.induction.corrections import pin_rows, rename_rows
 from srllib.io.table_writers import write_table
-from srllib.io.tables import read_table
+from srllib.io.tables import open_table, read_table
 
 CASES = FIXTURES / "cases"
 FORMULAS = ["=1+1", "+1+1", "-2+3", "@SUM(A1)", "-A1", " =A1", "+cmd|' /C calc'!A0", "-NOW()"]
+FORMULAS += ["+Sheet2!A1", "-B:B", '+"a"&"b"', '=""']
 HARMLESS = ["007", "NA", "null", '"', "-3", "-1e-05", "+44 20 79", "@kim", "- sold it", "-", "="]
 
 
@@ -77,47 +76,15 @@ def test_a_bad_row_is_placed(text, cause, write):
     assert caught.value.line == 2
 
 
-@pytest.mark.parametrize("index", [pd.RangeIndex(7, 11, 2, name="id"), pd.Index(["a7", "a9"])])
-def test_what_pandas_kept_in_parquet_reaches_the_events(index, cli, full_tagger, tmp_path):
-    columns = {
-        "text": ["He painted the wall.", "She baked the cake."],
-        "month": pd.period_range("2020-01", periods=2, freq="M"),
-        "age": pd.interval_range(0, 2),
-        "tags": [["a", "é"], []],
-        "home": [{"town": "York"}, None],
-    }
-    pd.DataFrame(columns, index).to_parquet(tmp_path / "in.parquet")
-    full_tagger.save(tmp_path / "model")
-    for name in ("out.csv", "out.parquet"):
-        options = ["--load", tmp_path / "model", "--events", tmp_path / name]
-        assert cli("tag", tmp_path / "in.parquet", *options, "--out", tmp_path / f"e{name}")[0] == 0
-    cells = pd.read_csv(tmp_path / "out.csv", keep_default_na=False)
-    typed = pd.read_parquet(tmp_path / "out.parquet")
-    assert list(cells[index.name or "index"]) == list(typed[index.name or "index"]) == list(index)
-    assert cells.loc[0, "month":"home"].tolist() == [
-        "2020-01",
-        "(0, 1]",
-        '["a", "é"]',
-        '{"town": "York"}',
-    ]
-    assert list(typed["month"]) == list(columns["month"])
-    assert list(map(list, typed["tags"])) == columns["tags"]
-
-
-@pytest.mark.parametrize("name", ["a.xlsx", "a.XLS", "a.csv.zip", "a.feather.gz", "a.pkl"])
-def test_a_name_that_promises_another_format_is_refused_before_the_work(name, cli, write, tmp_path):
-    status, _, errors = cli("tag", write("Go."), "--load", "absent", "--events", tmp_path / name)
-    assert status == 2 and "srllib writes no" in errors and not (tmp_path / name).exists()
-
-
-def test_csv_on_windows_standard_output_has_one_carriage_return(monkeypatch):
-    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), newline="\r\n"))
-    monkeypatch.setattr(
-        "srlextras.formats.roles.write_table", lambda t, path: write_table(t, path, "csv")
-    )
-    main(["induce", str(CASES / "corrections/plain.conllu"), "--model", "baseline", "--out", "-"])
-    written = sys.stdout.buffer.getvalue()
-    assert written.count(b"\r") == written.count(b"\r\n") > 1
+@pytest.mark.parametrize("index", [pd.RangeIndex(7, 1207, 2, name="id"), pd.Index(["a"] * 600)])
+def test_parquet_has_the_same_types_in_every_batch(index, tmp_path):
+    numbers, kinds = [*range(599), None], ["a"] * 599 + ["b"]
+    columns = {"n": pd.array(numbers, "Int64"), "kind": pd.Categorical(kinds)}
+    pd.DataFrame(columns, index).to_parquet(path := tmp_path / "t.parquet", row_group_size=300)
+    dtypes, rows = open_table(path, "kind", "utf-8", False)
+    found = pd.DataFrame([row for _, row in rows(Skipped(False))], dtype=object).astype(dtypes)
+    assert list(found[index.name or "index"]) == list(index) and list(found["kind"]) == kinds
+    assert found["n"].iloc[-2] == 598 and found["n"].isna().sum() == 1
 
 
 @pytest.mark.parametrize("name", ["pins-floats.csv", "pins-sep.csv"])
