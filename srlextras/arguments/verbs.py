@@ -1,24 +1,8 @@
-"""What treebanks leave unsaid of a verb: the passive of a conjunct, and the rest of its name."""
+"""The whole name of a verb, of which a treebank's lemma may be only a part."""
 
 import pandas as pd
 
 from srlextras.arguments.languages import language_of, words_of
-from srllib.corpus.sentences import ROOT, Sentence
-from srllib.corpus.voice import is_passive, mark_passive
-
-
-def share_passives(sentence: Sentence) -> None:
-    """Mark "sold" as passive in "it was built and sold", but not in "… and has sold well"."""
-    relations = sentence.relations
-    for verb, head in enumerate(sentence.heads):
-        if relations[verb].partition(":")[0] != "conj" or head == ROOT:
-            continue
-        features = sentence.features[verb]
-        is_participle = sentence.tags[verb] in ("VBN", "VVPP") or "VerbForm=Part" in features
-        if is_participle and "Voice=" not in features and "Tense=Pres" not in features:
-            own = {relations[child].partition(":")[0] for child in sentence.children(verb)}
-            if not own & {"aux", "cop", "obj", "dobj", "ccomp"} and is_passive(sentence, head):
-                mark_passive(sentence, verb)
 
 
 def whole_names(predicates: pd.DataFrame, tokens: pd.DataFrame) -> list[str]:

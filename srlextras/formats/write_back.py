@@ -13,15 +13,15 @@ from srllib.core.outputs import check_outputs, write_text
 from srllib.core.streams import StrPath
 from srllib.corpus.corpus import Corpus
 from srllib.corpus.sentences import ROOT, Cell
-from srllib.io.detector import is_annotated
 from srllib.io.layouts import registry
 from srllib.io.layouts.columns import split_fields
 from srllib.io.layouts.conllu import MISC, ROLES_MARK, VERB_MARK
+from srllib.io.layouts.detection import is_annotated
 from srllib.io.layouts.pointers import instances_by_tree
 from srllib.io.opener import read_lines
-from srllib.io.treebanks.documents import Document
+from srllib.io.treebanks.documents import Document, joined
 from srllib.io.treebanks.files import CorpusFile, with_layouts
-from srllib.io.treebanks.sentence_readers import documents, read_sentences
+from srllib.io.treebanks.sentence_readers import read_sentences
 
 Edits = dict[int, list[tuple[Cell, str]]]
 
@@ -65,7 +65,7 @@ def _read_again(corpus: Corpus) -> tuple[list[CorpusFile], list[Document]]:
     if not (files := [file for file in files if layout or is_annotated(file.path, encoding)]):
         return [], []
     files = with_layouts(files, layout, encoding, [])
-    return files, documents(files, encoding, Skipped(skip_bad=True), [])
+    return files, joined(files, encoding, Skipped(skip_bad=True), [])
 
 
 def _relabelled_files(
@@ -97,7 +97,7 @@ def _edits(corpus: Corpus, read: list[Document], roles: list[str]) -> dict[StrPa
     encoding = corpus.origin["encoding"]
     for document in read:
         instances = instances_by_tree(document.instances)
-        for number, sentence in read_sentences(document, encoding, Skipped(skip_bad=True)):
+        for number, sentence in read_sentences(document, encoding, skip_bad=True)[0].items():
             for i, (verb, _, arguments) in enumerate(sentence.predicates):
                 path = instances[number - 1][i].file if instances else document.labels.path
                 for token, _, cell, repeats in arguments:
@@ -148,7 +148,7 @@ def _marked_lines(
     starts = dict(zip(sentences["number"], sentences["start"], strict=True))
     token_at = {
         line: token
-        for number, sentence in read_sentences(document, encoding, Skipped(skip_bad=True))
+        for number, sentence in read_sentences(document, encoding, skip_bad=True)[0].items()
         if number in starts
         for token, line in enumerate(sentence.lines, starts[number])
     }

@@ -1,7 +1,9 @@
-"""From a table with a row for each argument to the tables of a `Corpus`."""
+"""Between the tables of a `Corpus` and one table with a row for each argument."""
 
 import hashlib
-from typing import TYPE_CHECKING, Any, Self
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -9,9 +11,6 @@ import pandas as pd
 from srllib.core import limits
 from srllib.core.errors import SrllibError, check_choice, log
 from srllib.corpus.sentences import NO_WORD, ROOT
-
-if TYPE_CHECKING:
-    from srllib.corpus.corpus import Corpus
 
 VOICES = ["active", "passive"]
 SIDES = ["left", "right"]
@@ -29,12 +28,52 @@ _TOKEN_COLUMNS = {"word": "word", "pos": "tag", "deprel": "relation"}
 _LOST_WORDS = "pandas reads words like None as missing, unless keep_default_na=False."
 
 
+@dataclass(repr=False, eq=False)
+class Tables:
+    """The fields of a `Corpus`, which describes them."""
+
+    name: str
+    sentences: pd.DataFrame
+    tokens: pd.DataFrame
+    predicates: pd.DataFrame
+    links: pd.DataFrame
+    gold: pd.Series
+    checksum: str = ""
+    origin: dict[str, Any] = field(default_factory=dict)
+    added: pd.DataFrame = field(default_factory=pd.DataFrame)
+    missed: pd.DataFrame | None = None
+
+    def __len__(self) -> int:
+        return len(self.links)
+
+    @cached_property
+    def arguments(self) -> pd.DataFrame:
+        """A row for each argument, without its gold role. Token IDs count from 1."""
+        verbs = self.predicates.take(self.links["predicate"].to_numpy())
+        sentences = self.sentences.take(verbs["sentence"].to_numpy())
+        token, verb = self.links["token"].to_numpy(), verbs["token"].to_numpy()
+        words, start = self.tokens.take(token), sentences["start"].to_numpy()
+        columns = {
+            "file": sentences["file"].array,
+            "sentence": sentences["number"].to_numpy(),
+            "predicate": verb - start + 1,
+            "argument": token - start + 1,
+            "lemma": verbs["lemma"].array,
+            "word": words["word"].array,
+            "voice": pd.Categorical.from_codes(verbs["passive"].astype(np.int8), VOICES),
+            "side": pd.Categorical.from_codes((token > verb).astype(np.int8), SIDES),
+            "deprel": words["relation"].array.remove_unused_categories(),
+            "pos": words["tag"].array.remove_unused_categories(),
+        }
+        return pd.DataFrame({**columns, **self.added})
+
+
 class Source(str):
     """A corpus in a table's `attrs`, which pandas copies at each step and saves as JSON."""
 
-    corpus: "Corpus"
+    corpus: Tables
 
-    def __new__(cls, corpus: "Corpus") -> Self:
+    def __new__(cls, corpus: Tables) -> Self:
         source = super().__new__(cls, f"{corpus.name} {corpus.checksum}")
         source.corpus = corpus
         return source
@@ -46,7 +85,7 @@ class Source(str):
         return Source, (self.corpus,)
 
 
-def bare_verbs(corpus: "Corpus") -> pd.Series:
+def bare_verbs(corpus: Tables) -> pd.Series:
     """The verbs that have no argument, and so no row, as "rain/active; eat/passive" on the next.
 
     The ordering model counts them, since PRED alone is an ordering too.
@@ -59,7 +98,7 @@ def bare_verbs(corpus: "Corpus") -> pd.Series:
 
 
 def corpus_fields(
-    table: pd.DataFrame, source: "Corpus | None"
+    table: pd.DataFrame, source: Tables | None
 ) -> tuple[dict[str, Any], dict[str, pd.Series]]:
     """The fields of the table's corpus, and the columns that are the user's own."""
     remembered = getattr(getattr(table, "attrs", {}).get("corpus"), "corpus", None)
@@ -93,7 +132,7 @@ def _own_columns(table: pd.DataFrame) -> list[Any]:
     return [name for name in table if name not in BUILT_IN and name != "Unnamed: 0"]
 
 
-def _has_same_columns(table: pd.DataFrame, source: "Corpus") -> bool:
+def _has_same_columns(table: pd.DataFrame, source: Tables) -> bool:
     """Whether the user's own columns are the source's."""
     names = _own_columns(table)
     return names == list(source.added) and all(table[n].equals(source.added[n]) for n in names)
@@ -144,7 +183,7 @@ def _numbered_by_side(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(predicate=ids[is_verb].to_numpy()[verb], argument=ids[~is_verb])
 
 
-def _on_trees(table: pd.DataFrame, source: "Corpus") -> tuple[pd.DataFrame, dict[str, Any]]:
+def _on_trees(table: pd.DataFrame, source: Tables) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The source, with the table's rows alone and with the values that the table has edited."""
     known = source.arguments.assign(gold=source.gold).astype(dict.fromkeys(_TEXT_COLUMNS, "str"))
     # A token can be two arguments of one verb.

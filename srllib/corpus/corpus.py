@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -11,13 +11,12 @@ import pandas as pd
 
 from srllib.core.errors import SrllibError
 from srllib.corpus import argument_table as from_table
-from srllib.corpus.argument_table import BUILT_IN, SIDES, SPAN_COLUMNS, VOICES
+from srllib.corpus.argument_table import BUILT_IN, SPAN_COLUMNS, Tables
 from srllib.corpus.phrases import phrase_ends, phrase_texts
 from srllib.corpus.sentences import NO_WORD
 
 
-@dataclass(repr=False, eq=False)
-class Corpus:
+class Corpus(Tables):
     """What `read_corpus` returns. Tables refer to each other by row number.
 
     - `sentences`: file, number (its ordinal in the file), start (its first token) and, if it was
@@ -31,20 +30,6 @@ class Corpus:
     - `missed`: where arguments were found beside gold ones, the lemma and role of those not found.
     """
 
-    name: str
-    sentences: pd.DataFrame
-    tokens: pd.DataFrame
-    predicates: pd.DataFrame
-    links: pd.DataFrame
-    gold: pd.Series
-    checksum: str = ""
-    origin: dict[str, Any] = field(default_factory=dict)
-    added: pd.DataFrame = field(default_factory=pd.DataFrame)
-    missed: pd.DataFrame | None = None
-
-    def __len__(self) -> int:
-        return len(self.links)
-
     def __repr__(self) -> str:
         return f"<Corpus {self.name}: {len(self.predicates):,} verbs, {len(self):,} arguments>"
 
@@ -57,27 +42,6 @@ class Corpus:
         """False if nobody labelled it, or one placeholder, such as ARG, marks every argument."""
         labels = set(self.gold.unique()) - {from_table.UNLABELLED, from_table.NOT_AN_ARGUMENT}
         return len(labels) > 1 or any(re.fullmatch(r"A(RG)?(\d|M-\w+)", one) for one in labels)
-
-    @cached_property
-    def arguments(self) -> pd.DataFrame:
-        """A row for each argument, without its gold role. Token IDs count from 1."""
-        verbs = self.predicates.take(self.links["predicate"].to_numpy())
-        sentences = self.sentences.take(verbs["sentence"].to_numpy())
-        token, verb = self.links["token"].to_numpy(), verbs["token"].to_numpy()
-        words, start = self.tokens.take(token), sentences["start"].to_numpy()
-        columns = {
-            "file": sentences["file"].array,
-            "sentence": sentences["number"].to_numpy(),
-            "predicate": verb - start + 1,
-            "argument": token - start + 1,
-            "lemma": verbs["lemma"].array,
-            "word": words["word"].array,
-            "voice": pd.Categorical.from_codes(verbs["passive"].astype(np.int8), VOICES),
-            "side": pd.Categorical.from_codes((token > verb).astype(np.int8), SIDES),
-            "deprel": words["relation"].array.remove_unused_categories(),
-            "pos": words["tag"].array.remove_unused_categories(),
-        }
-        return pd.DataFrame({**columns, **self.added})
 
     @cached_property
     def spans(self) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import srllib
 from srllib.corpus.corpus import Corpus
 from srllib.corpus.frames import Element, Frame, FrameSentence
 
@@ -37,6 +38,4 @@ PAPER_SENTENCE = FrameSentence(
 
 def example_corpus() -> Corpus:
     """Two sentences of our own, one active and one passive."""
-    from srllib.io.corpora import read_corpus
-
-    return read_corpus(Path(__file__).with_name("example.txt"))
+    return srllib.read_corpus(Path(__file__).with_name("example.txt"))

@@ -24,7 +24,7 @@ class Cell(NamedTuple):
 class Argument(NamedTuple):
     token: int
     role: str
-    cell: Cell
+    cell: Cell = Cell(0, 0, 0, 0)  # an argument that was found has no label in a file
     repeats: tuple[Cell, ...] = ()  # the label's other places, such as the I- tags of a span
 
 

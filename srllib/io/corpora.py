@@ -1,7 +1,5 @@
 """`read_corpus`: from files to a cached `Corpus`."""
 
-import hashlib
-import json
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,26 +7,29 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from srlextras.reading.texts import Texts
 from srllib.core.cache import cached, content_checksum, source_checksum
 from srllib.core.errors import SrllibError, as_list, check_choice, log
+from srllib.core.garbage import collecting_seldom
 from srllib.core.outputs import identity
+from srllib.core.plugins import PARTS
 from srllib.core.streams import StrPath
 from srllib.corpus.corpus import Corpus
 from srllib.corpus.passage import DEFAULT_PIPELINE
-from srllib.io.detector import is_annotated
+from srllib.io.layouts.detection import is_annotated
 from srllib.io.layouts.registry import FORMATS
-from srllib.io.parsers.spacy_pipeline import pipeline_checksum
 from srllib.io.treebanks.builder import Builder
 from srllib.io.treebanks.files import CorpusFile, find_files
 
 Source: TypeAlias = StrPath | pd.DataFrame
-_SOURCES = [
-    Path(__file__).parents[2] / name
-    for name in ("srllib/corpus", "srllib/io", "srlextras/arguments")
-]
+_CODE = [Path(__file__).parents[1] / folder for folder in ("corpus", "io")]
+# What spaCy's English relations have and UD lacks. Trees with these are converted to UD.
+SPACY_RELATIONS = """
+    acomp agent attr dative infmod intj meta nn npadvmod num oprd partmod pcomp pobj poss possessive
+    preconj predet prep prt quantmod rcmod relcl tmod vmod
+"""
 
 
+@collecting_seldom()
 def read_corpus(
     *sources: Source | Iterable[StrPath],
     format: str | None = None,
@@ -62,57 +63,54 @@ def read_corpus(
     inputs = [each for source in sources for each in _as_list(source)]
     if not inputs:
         raise SrllibError("no corpus was given", advice="Give a path or a corpus's name.")
-    prefixes = tuple(filter(None, (tag.rstrip("*") for tag in as_list(verb_tags))))
-    builder = Builder(
-        format=format or None,
-        encoding=encoding,
-        verb_tags=prefixes,
-        skip_bad=skip_bad,
-        arguments=arguments or ("find" if reparse else None),
-        rules=os.fspath(argument_rules) if argument_rules else None,
-        reparse=reparse,
-        pipeline=os.fspath(pipeline or DEFAULT_PIPELINE),
-        jobs=jobs,
-        scheduler=scheduler,
-    )
-    notes: list[str] = []
-    files, treebanks, texts = _sorted_inputs(inputs, builder, notes)
-    passages = []
-    if texts:
-        reader = Texts(texts, text_column or None, split or None, tokenized, encoding, skip_bad)
-        passages = list(reader.passages(builder.pipeline))
-        names = {os.fspath(file.path): file.name for file in files}
-        for passage in passages:
-            passage.file = names.get(passage.file, passage.file) or "table"
-    elif (
-        text_column or split or tokenized or (builder.pipeline != DEFAULT_PIPELINE and not reparse)
-    ):
-        notes.append("The input has trees already, so the options for text are not used.")
-    text = json.dumps([(p.file, p.text, p.is_sentence, p.tokens) for p in passages])
-    text_digest = hashlib.sha256(text.encode()).hexdigest()
-    digest = content_checksum([file.path for file in files]) if files else text_digest
     labels = ["table" if isinstance(each, pd.DataFrame) else os.fspath(each) for each in inputs]
     name = " + ".join(os.path.basename(os.path.abspath(label)) for label in labels)
+    format, pipeline = format or None, os.fspath(pipeline or DEFAULT_PIPELINE)
+    arguments = arguments or ("find" if reparse else None)
+    notes: list[str] = []
+    is_declared = bool(format) or arguments == "given"
+    files, treebanks, texts = _sorted_inputs(inputs, is_declared, encoding, notes)
+    if not texts and (
+        text_column or split or tokenized or (pipeline != DEFAULT_PIPELINE and not reparse)
+    ):
+        notes.append("The input has trees already, so the options for text are not used.")
 
-    def build() -> dict[str, Any]:
-        return builder.run(treebanks, passages, name, ", ".join(labels))
+    prefixes = tuple(filter(None, (tag.rstrip("*") for tag in as_list(verb_tags))))
+    settings = format, encoding, prefixes, skip_bad, arguments
+    builder = Builder(", ".join(labels), treebanks, *settings, jobs)
+    digest = content_checksum([file.path for file in files]) if files else ""
+    content = [digest, [file[1:] for file in treebanks]]
+    key = {"content": content, "settings": settings, "code": source_checksum(*_CODE)}
+    parts = {}
+    if not (texts or reparse or argument_rules or arguments == "find"):
+        parts = cached("corpora", key, lambda: _as_given(builder))
+    if not parts:
+        rules = os.fspath(argument_rules) if argument_rules else None
+        finder = PARTS["finder"].CorpusFinder(builder, rules, reparse, pipeline, scheduler)
+        if texts:
+            names = {os.fspath(file.path): file.name for file in files}
+            finder.add_texts(texts, names, text_column or None, split or None, tokenized)
+        parts = finder.tables(key)
+        text_digest = parts.pop("text_checksum")
+        digest = digest or text_digest
 
-    key = {
-        "content": [digest, text_digest, [file[1:] for file in treebanks]],
-        "settings": [format, encoding, prefixes, skip_bad, builder.arguments, reparse],
-        "rules": builder.rules and [builder.rules, builder.rule_table(builder.rules).rules],
-        "parser": pipeline_checksum(builder.pipeline) if texts or reparse else None,
-        "code": source_checksum(*_SOURCES),
-    }
-    parts = cached("corpora", key, build)
     short_name = name if len(labels) < 4 else f"{name.partition(' + ')[0]} + …"
     for note in [*notes, *parts.pop("notes")]:
         log.warning(f"{short_name}: {note}")
     if not parts["predicates"]["passive"].any():
         log.warning(f"{name} shows no passive verb: its tag set may have no rule for voice.")
-    origin = {"files": files, "format": builder.format, "encoding": encoding, "reparsed": reparse}
+    origin = {"files": files, "format": format, "encoding": encoding, "reparsed": reparse}
     origin |= {"found": parts.pop("found"), "checksum": digest}
     return Corpus(name, gold=parts["links"].pop("gold"), **parts, checksum=digest, origin=origin)
+
+
+def _as_given(builder: Builder) -> dict[str, Any]:
+    """The tables of the files as they stand, or nothing if they need the finder."""
+    parts = builder.parts
+    relations = set().union(*(s.relations for part in parts for s in part.sentences.values()))
+    if relations & set(SPACY_RELATIONS.split()) or any(map(builder.needs_finding, parts)):
+        return {}
+    return {**builder.tables(parts), "notes": builder.notes, "found": False}
 
 
 def _as_list(source: Source | Iterable[StrPath]) -> list[Source]:
@@ -121,7 +119,7 @@ def _as_list(source: Source | Iterable[StrPath]) -> list[Source]:
 
 
 def _sorted_inputs(
-    inputs: list[Source], builder: Builder, notes: list[str]
+    inputs: list[Source], is_declared: bool, encoding: str, notes: list[str]
 ) -> tuple[list[CorpusFile], list[CorpusFile], list[Any]]:
     """All the files, those of them that hold annotation, and the sources of raw text."""
     files: dict[object, CorpusFile] = {}
@@ -133,15 +131,14 @@ def _sorted_inputs(
                 raise SrllibError("this is a table of arguments", advice="Use Corpus.from_pandas.")
             texts.append(source)
             continue
-        found = find_files([source], notes)
+        found = find_files(os.fspath(source))
         new = []
         for file in found:
             if files.setdefault(identity(file.path), file) is file:
                 new.append(file)
             else:
                 notes.append(f"{file.name} was given twice, and is read once.")
-        is_declared = builder.format or builder.arguments == "given"
-        if is_declared or any(is_annotated(file.path, builder.encoding) for file in found):
+        if is_declared or any(is_annotated(file.path, encoding) for file in found):
             treebanks += new
         else:
             is_whole_folder = os.path.isdir(source) and new == found

@@ -129,7 +129,7 @@ def given(*cells: str) -> str:
     return "_"
 
 
-def first_rows(path: StrPath, encoding: str) -> list[tuple[int, str]]:
+def first_rows(path: StrPath, encoding: str, checked: bool = True) -> list[tuple[int, str]]:
     """The first lines that are neither blank nor comments."""
-    lines = ((number, line.strip(" \t")) for number, line in read_lines(path, encoding))
+    lines = ((n, line.strip(" \t")) for n, line in read_lines(path, encoding, checked=checked))
     return list(islice(((n, line) for n, line in lines if line and line[0] != "#"), 40))

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from srlextras.arguments.verbs import share_passives
 from srllib.core import limits
 from srllib.core.errors import SrllibError
 from srllib.corpus.frames import Span
 from srllib.corpus.sentences import EMPTY, Argument, Cell, Sentence
+from srllib.corpus.voice import share_passives
 from srllib.io.layouts.columns import Block, Rows, given, roleset_lemma
 from srllib.io.layouts.dependencies import DependencyLayout, is_number, is_range
 from srllib.io.layouts.penn import highest_token

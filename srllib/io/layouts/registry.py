@@ -41,7 +41,7 @@ def column_layout(name: str, path: StrPath, encoding: str) -> ColumnLayout:
 
 def column_names(path: StrPath, encoding: str, lines: list[str]) -> list[str]:
     """The columns of a CoNLL-U Plus file, unless they are just CoNLL-U's."""
-    for _, line in islice(read_lines(path, encoding), 10):
+    for _, line in islice(read_lines(path, encoding, checked=False), 10):
         if header := re.match(r"\s*#\s*global\.columns\s*=(.*)", line):
             return [] if tuple(header[1].split()) == conllu.COLUMNS else header[1].split()
     for line in filter(_has_up_roles, lines):

@@ -2,20 +2,17 @@
 
 import inspect
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from srlextras.reading.prose import split_sentences
-from srllib.core import limits
 from srllib.core.cache import cached_each, source_checksum
 from srllib.core.errors import SrllibError
 from srllib.core.parallel import batched_by_cost
 from srllib.corpus.frames import Span
 from srllib.corpus.passage import Passage
-from srllib.corpus.sentences import ROOT, Sentence
 from srllib.io.parsers import spacy_pipeline
 
 CHARACTERS_A_TASK = 50_000
@@ -23,7 +20,9 @@ CHARACTERS_A_TASK = 50_000
 CHARACTERS_WORTH_A_PROCESS = 200_000
 # spaCy's memory grows with the words in a batch.
 WORDS_AT_ONCE = 2000
-_SOURCES = (__file__, spacy_pipeline.__file__, inspect.getfile(split_sentences))
+
+# Cuts passages into sentences, given the name of the pipeline.
+Splitter = Callable[[Sequence[Passage], str], list[Passage]]
 
 
 class Parsed(NamedTuple):
@@ -38,25 +37,13 @@ class Parsed(NamedTuple):
     universal_tags: list[str]
     features: list[str]
 
-    def sentence(self, text: str) -> Sentence:
-        """As a treebank would give it, from the text of its passage."""
-        limits.check_limit("tokens in a sentence", len(self.heads), limits.SENTENCE_TOKENS)
-        return Sentence(
-            words=[text[start:end] for start, end in zip(self.starts, self.ends, strict=True)],
-            lemmas=[lemma or "_" for lemma in self.lemmas],
-            tags=[own or ud or "_" for own, ud in zip(self.tags, self.universal_tags, strict=True)],
-            universal_tags=[tag or "_" for tag in self.universal_tags],
-            features=[features or "_" for features in self.features],
-            heads=[ROOT if head == token else head for token, head in enumerate(self.heads)],
-            relations=[relation or "dep" for relation in self.relations],
-            spaces=[*map(int.__lt__, self.ends, self.starts[1:]), True],
-        )
 
-
-def parse(passages: Sequence[Passage], pipeline: str) -> list[list[Parsed]]:
-    """The sentences of each passage, with the pipeline's own relations."""
+def parse(
+    passages: Sequence[Passage], pipeline: str, split: Splitter | None = None
+) -> list[list[Parsed]]:
+    """The sentences of each passage, with the pipeline's relations. Without `split` it has one."""
     numbered = [replace(passage, start=0, document=n) for n, passage in enumerate(passages)]
-    sentences = split_sentences(numbered, pipeline)
+    sentences = split(numbered, pipeline) if split else numbered
     parses: list[list[Parsed]] = [[] for _ in passages]
     with spacy_pipeline.borrowed_pipeline(pipeline) as nlp:
         if not any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
@@ -72,17 +59,22 @@ def parse(passages: Sequence[Passage], pipeline: str) -> list[list[Parsed]]:
 
 
 def cached_parse(
-    passages: Sequence[Passage], pipeline: str, jobs: int | None, scheduler: str | None
+    passages: Sequence[Passage],
+    pipeline: str,
+    jobs: int | None,
+    scheduler: str | None,
+    split: Splitter | None = None,
 ) -> list[list[Parsed]]:
     """`parse` on several cores or a cluster, through the cache."""
     items = [json.dumps([each.text, each.is_sentence, each.tokens]) for each in passages]
     size = sum(len(passage.text) for passage in passages)
+    code = [__file__, spacy_pipeline.__file__, *([inspect.getfile(split)] if split else [])]
     results = cached_each(
         "spacy",
-        [spacy_pipeline.pipeline_checksum(pipeline), source_checksum(*_SOURCES)],
+        [spacy_pipeline.pipeline_checksum(pipeline), source_checksum(*code)],
         items,
         _parse_items,
-        (pipeline,),
+        (pipeline, split),
         batch=1 + CHARACTERS_A_TASK * len(items) // (size + 1),
         jobs=jobs if size > CHARACTERS_WORTH_A_PROCESS else 1,
         scheduler=scheduler,
@@ -90,10 +82,10 @@ def cached_parse(
     return [list(map(Parsed._make, json.loads(result))) for result in results]
 
 
-def _parse_items(items: list[str], pipeline: str) -> list[bytes]:
+def _parse_items(items: list[str], pipeline: str, split: Splitter | None) -> list[bytes]:
     rows = map(json.loads, items)
     passages = [Passage(text, is_sentence=is_one, tokens=tokens) for text, is_one, tokens in rows]
-    return [json.dumps(sentences).encode() for sentences in parse(passages, pipeline)]
+    return [json.dumps(sentences).encode() for sentences in parse(passages, pipeline, split)]
 
 
 def _tokenised(sentence: Passage, nlp: Any) -> tuple[Any, Sequence[Span]]:

@@ -13,6 +13,9 @@ from srllib.io.layouts.conllu import comments
 from srllib.io.layouts.registry import POINTERS, PROPS, STANDOFF, SYNTAX, TREES, WORDS
 from srllib.io.treebanks.files import CorpusFile
 
+# The versions in which releases of OntoNotes have one document: x.v4_gold_conll, x.parse…
+_VERSION = re.compile(r"\.((v\d+_)?(gold|auto)\w*_(skel|conll)|parse|mrg|(xml\.)?tree)(\.gz)?$")
+
 
 class Document(NamedTuple):
     """A file of sentences, with the pointer lines or the other files that go with it."""
@@ -38,7 +41,7 @@ def joined(
     for file in files:
         by_layout[file.layout].append(file)
     standoff = _standoff_by_treebank(by_layout, encoding)
-    instances, absent = _instances_by_trees(by_layout, encoding, skipped, notes)
+    instances, absent = _instances_by_trees(by_layout, encoding, skipped)
     only_trees = len(by_layout[TREES]) == len(files)
     found = []
     for file in files:
@@ -63,7 +66,7 @@ def joined(
         notes.append(f"Left out the pointers into {listed(absent)}: no such trees were given.")
     if unused:
         notes.append(f"Left out {listed(f.name for f in unused)}: no labels go with them.")
-    return found
+    return _best_versions(found, encoding, notes)
 
 
 def sentence_blocks(file: CorpusFile, encoding: str) -> dict[str, Block]:
@@ -76,27 +79,50 @@ def sentence_blocks(file: CorpusFile, encoding: str) -> dict[str, Block]:
     return blocks
 
 
+def _best_versions(documents: list[Document], encoding: str, notes: list[str]) -> list[Document]:
+    """One version of each document in a folder: gold, then with words, then in columns."""
+
+    def rank(file: CorpusFile) -> tuple[bool, ...]:
+        version = file.name.removeprefix(_VERSION.sub("", file.name))
+        return "auto" in version, "skel" in version, "_" not in version
+
+    def lengths(file: CorpusFile) -> list[int]:
+        rows = (sum(line[0] != "#" for _, line in b) for b in read_blocks(file.path, encoding))
+        return list(filter(None, rows))
+
+    best: dict[str, CorpusFile] = {}
+    read_from: dict[str, str] = {}
+    versions = (each.file for each in documents if _VERSION.search(each.file.name))
+    for file in sorted(versions, key=rank):
+        if (kept := best.setdefault(_VERSION.sub("", file.name), file)) != file:
+            read_from[file.name] = kept.name
+            # Putting the words back into a skeleton may have gone wrong.
+            is_filled = kept.path.name == file.path.name.replace("_skel", "_conll")
+            if is_filled and lengths(kept) != lengths(file):
+                problem = "the words don't line up with their skeleton"
+                advice = "Put the words back into the skeleton again, or give only one of the two."
+                raise SrllibError(problem, file=kept.path, value=file.name, advice=advice)
+    if read_from:
+        left_out, read = listed(read_from), listed(dict.fromkeys(read_from.values()))
+        notes.append(f"Left out {left_out}: the same sentences are read once, from {read}.")
+    return [document for document in documents if document.file.name not in read_from]
+
+
 def _is_sample(file: CorpusFile) -> bool:
     # The sample has all of PropBank, but the trees of only its first files.
     return file.origin == "wsj-sample"
 
 
 def _instances_by_trees(
-    by_layout: dict[str, list[CorpusFile]], encoding: str, skipped: Skipped, notes: list[str]
+    by_layout: dict[str, list[CorpusFile]], encoding: str, skipped: Skipped
 ) -> tuple[dict[str, list[pointers.PointerLine]], list[str]]:
     """The pointer lines for each file of trees, and the tree files that are named but absent."""
     index = NameIndex(file.name for file in by_layout[TREES])
-    lines_of = {file: pointers.read_instances(file.path, encoding) for file in by_layout[POINTERS]}
-
-    def gold_labels(file: CorpusFile) -> int:
-        return sum(line.text.count("-ARG") for lines in lines_of[file].values() for line in lines)
-
     instances = defaultdict(list)
     absent: dict[str, None] = {}
     first_file: dict[tuple[str, ...], CorpusFile] = {}
-    repeating: dict[str, None] = {}
-    for file in sorted(lines_of, key=gold_labels, reverse=True):
-        for name, lines in lines_of[file].items():
+    for file in by_layout[POINTERS]:
+        for name, lines in pointers.read_instances(file.path, encoding).items():
             matches = index.matches(name)
             if len(matches) > 1:
                 raise lines[0].refuse(f"{listed(matches)} could be meant; give only one", name)
@@ -105,12 +131,13 @@ def _instances_by_trees(
                     skipped.add(line.refuse("expected a PropBank instance", line.text))
                 elif not matches:
                     absent |= {} if _is_sample(file) else {name: None}
-                elif first_file.setdefault((*matches, *line.text.split()[1:3]), file) is file:
-                    instances[matches[0]].append(line)
                 else:
-                    repeating[file.name] = None
-    if repeating:
-        notes.append(f"Left out the lines of {listed(repeating)} that repeat a proposition.")
+                    first = first_file.setdefault((*matches, *line.text.split()[1:3]), file)
+                    if first is not file:
+                        problem = f"the same proposition is in {first.name}"
+                        advice = "Give only one version, or its arguments would count twice."
+                        raise SrllibError(problem, file=file.path, line=line.line, advice=advice)
+                    instances[matches[0]].append(line)
     return instances, list(absent)
 
 

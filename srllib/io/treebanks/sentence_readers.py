@@ -1,6 +1,5 @@
 """Reading the sentences of corpus files, whatever their layout."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import zip_longest
@@ -11,9 +10,8 @@ from srllib.io.layouts import pointers, registry
 from srllib.io.layouts.columns import Block, ColumnLayout, read_blocks, split_fields
 from srllib.io.layouts.conllu import ConllUPlus
 from srllib.io.layouts.dependencies import token_rows
-from srllib.io.treebanks.documents import Document, joined, sentence_blocks
+from srllib.io.treebanks.documents import Document, sentence_blocks
 from srllib.io.treebanks.files import CorpusFile
-from srllib.io.treebanks.repeats import without_repeats
 
 # For each sentence of a file, its first line and a function that reads it.
 Readers = Iterator[tuple[int, Callable[[], Sentence | None]]]
@@ -22,38 +20,20 @@ Readers = Iterator[tuple[int, Callable[[], Sentence | None]]]
 FOREIGN_SENTENCES = 10
 
 
-def documents(
-    files: list[CorpusFile], encoding: str, skipped: Skipped, notes: list[str]
-) -> list[Document]:
-    """What there is to read in these files, with the same annotation only once."""
-
-    def sentences(document: Document) -> Iterator[Sentence]:
-        return (sentence for _, sentence in _numbered(document, encoding, Skipped(skip_bad=True)))
-
-    return without_repeats(joined(files, encoding, skipped, notes), sentences, notes)
-
-
 def read_sentences(
-    document: Document, encoding: str, skipped: Skipped, remarks: Counter[str] | None = None
-) -> Iterator[tuple[int, Sentence]]:
-    """Each sound sentence, with its ordinal in the file. `remarks` counts what to tell the user."""
-    bad = Skipped(skipped.skip_bad)
-    sound = list(_numbered(document, encoding, bad))
-    has_labels = any(sentence.predicates for _, sentence in sound)
-    if bad.counts.total() > max(len(sound), (FOREIGN_SENTENCES - 1) * has_labels):
-        example = bad.examples[bad.counts.most_common(1)[0][0]]
-        problem = (
-            f"most of its sentences are bad, so it is not in the layout {document.file.layout}"
-        )
-        error = SrllibError(problem, file=document.file.path, advice=f"For example: {example}")
-        if document.file.origin != "folder":
-            raise error
-        skipped.add(error)
-        sound = []
-    skipped.update(bad)
-    if remarks is not None:
-        remarks.update(remark for _, sentence in sound for remark in sentence.remarks)
-    return iter(sound)
+    document: Document, encoding: str, skip_bad: bool
+) -> tuple[dict[int, Sentence], Skipped]:
+    """The sound sentences by their ordinals in the file, and the bad ones that were left out."""
+    bad = Skipped(skip_bad)
+    sound = dict(_numbered(document, encoding, bad))
+    has_labels = any(sentence.predicates for sentence in sound.values())
+    if bad.counts.total() <= max(len(sound), (FOREIGN_SENTENCES - 1) * has_labels):
+        return sound, bad
+    example = bad.examples[bad.counts.most_common(1)[0][0]]
+    problem = f"most of its sentences are bad, so it is not in the layout {document.file.layout}"
+    whole_file = Skipped(True if document.file.origin == "folder" else None)
+    whole_file.add(SrllibError(problem, file=document.file.path, advice=f"For example: {example}"))
+    return {}, whole_file
 
 
 def _numbered(

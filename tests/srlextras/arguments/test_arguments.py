@@ -9,6 +9,7 @@ from srlextras.arguments import schemes
 from srlextras.arguments.scores import score_arguments
 from srllib import SrllibError, read_corpus
 from srllib.corpus.sentences import Sentence
+from srllib.io.corpora import SPACY_RELATIONS
 from srllib.io.layouts.dependencies import check_acyclic
 
 
@@ -261,3 +262,8 @@ def test_a_pipeline_needs_a_parser(read, tmp_path):
 def test_the_target_on_the_english_test_file(shared_data):
     path = shared_data / "UP-1.0/UP_English-EWT/en_ewt-up-test.conllu"
     assert score_arguments(read_corpus(path, arguments="find"))["f1"] >= 95
+
+
+def test_the_library_knows_when_relations_may_need_converting():
+    only_spacy = schemes._RELATIONS[schemes.CLEAR] - schemes._RELATIONS[schemes.UD]
+    assert set(SPACY_RELATIONS.split()) == only_spacy

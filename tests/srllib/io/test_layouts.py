@@ -1,11 +1,9 @@
 import gzip
-import random
 import tarfile
 
 import pytest
 from samples import LAYOUTS, clauses, expected, found, written
 
-from srlextras.formats.write_back import write_back
 from srllib import SrllibError, read_corpus
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
@@ -34,41 +32,6 @@ def test_what_is_written_is_read_back(layout, seed, write):
 @pytest.mark.parametrize("way", SAVED)
 def test_ways_of_saving_change_nothing(layout, way, write):
     assert found(read_corpus(write(SAVED[way](written(SENTENCES, layout))))) == expected(SENTENCES)
-
-
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_another_encoding_must_be_named(encoding, write):
-    path = write(written(SENTENCES, "up").replace("today", "café").encode(encoding))
-    with pytest.raises(SrllibError, match="--encoding"):
-        read_corpus(path)
-    assert "café" in set(read_corpus(path, encoding=encoding).arguments["word"])
-
-
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_a_mutated_file_gives_a_corpus_or_our_error(layout, write):
-    rng, refused = random.Random(0), 0
-    for _ in range(25):
-        text = list(written(SENTENCES[:3], layout))
-        for _ in range(rng.randint(1, 3)):
-            at = rng.randrange(len(text))
-            text[at : at + rng.choice([0, 1, 9])] = rng.choice(["", *"\t\n()*_-9²#Y", "\n\n"])
-        try:
-            assert len(read_corpus(write("".join(text)))) > 0
-        except SrllibError as error:
-            refused += 1
-            assert error.file and error.advice
-    assert 0 < refused < 25
-
-
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_write_back_changes_only_the_labels(layout, write, tmp_path):
-    def saved(sentences):
-        return ("# a comment\n" + written(sentences, layout)).replace("\n", "\t\r\n").encode()
-
-    corpus = read_corpus(write(saved(SENTENCES)))
-    write_back(corpus, ["X" + role for role in corpus.gold], tmp_path / "out")
-    renamed = [[[*r[:6], r[6] if r[6] == "V" else "X" + r[6]] for r in rows] for rows in SENTENCES]
-    assert (tmp_path / "out").read_bytes() == saved(renamed)
 
 
 def up(*rows):

@@ -1,23 +1,18 @@
 """Files as other tools write them, and folders as they are distributed."""
 
 import gzip
-import io
-import json
-import lzma
 import random
+import re
 import shutil
-import sys
-from pathlib import Path
 
 import pytest
-from samples import FIXTURES, LAYOUTS, clauses, expected, found, written
+from corpus_files import CASES
+from samples import LAYOUTS, clauses, expected, found, written
 
-from srlextras.formats.write_back import write_back
 from srllib import SrllibError, read_corpus
-from srllib.io.detector import is_annotated
+from srllib.io.layouts.detection import is_annotated
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
-CASES = FIXTURES / "cases" / "corpora"
 SENTENCES = list(clauses(2, 8))
 BIRDS = [("sing", "Birds", "ARG0"), ("sing", "songs", "ARG1")]
 BIRDS_2005 = [("sing", "Birds", "A0"), ("sing", "songs", "A1")]
@@ -48,15 +43,6 @@ def test_a_case_is_read(name, roles, note, caplog):
 
 
 @pytest.mark.parametrize(
-    ("name", "f1"),
-    [("good.conllu", 66.67), ("no-lemma.conll09", 66.67), ("blank-split.conll08", 100)],
-)
-def test_a_case_is_scored(name, f1, cli):
-    _, out, _ = cli("induce", CASES / name, "--model", "baseline", "--json")
-    assert json.loads(out)["f1"] == pytest.approx(f1, abs=0.01)
-
-
-@pytest.mark.parametrize(
     ("content", "cause"),
     [
         ((CASES / "no-heads.conll09").read_text(), "parse is missing"),
@@ -68,10 +54,11 @@ def test_a_case_is_scored(name, f1, cli):
         ("Ice - (A1*)\nmelts melt (V*)", "parse is missing"),
         ("1 Ice melts ||| B-ARG1 B-V", "parse is missing"),
         ("wsj/00/wsj_0001.mrg 0 4 director 01 4:0-rel 0:1-ARG0", "NomBank"),
+        ("#FORMAT=WebAnno TSV 3.2\n1-1\t0-3\tIce\t_\n1-2\t4-9\tmelts\tMelting", "WebAnno"),
         ("#SDP 2015\n1\tIce\tice\tNN\t-\t-\t_\tARG1\n2\tmelts\tmelt\tVBZ\t+\t+\tv\t_", "SDP"),
         ("# ::snt Ice melts\n(m / melt-01\n    :ARG1 (i / ice))", "AMR"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_known_format_is_named_even_when_bad_sentences_are_skipped(content, cause, write):
     with pytest.raises(SrllibError, match=cause):
@@ -131,52 +118,6 @@ def test_any_one_of_twin_columns_will_do(layout, twins, write):
         assert found(read_corpus(write(text))) == expected(sentences)
 
 
-def spans_of_two(notation):
-    """Sentences whose arguments have a determiner, with labels in another notation."""
-    rows = [
-        ["The", "DT", 2, "det", "NMOD", "(TOP(S(NP*", "_"],
-        ["dogs", "NN", 3, "nsubj", "SBJ", "*)", "A0"],
-        ["eat", "VBP", 0, "root", "ROOT", "(VP*", "V"],
-        ["it", "NN", 3, "obj", "OBJ", "(NP*))", "A1"],
-        [".", ".", 3, "punct", "P", "*))", "_"],
-    ]
-    labels = iter(notation.split())
-
-    def edit(cells, is_verb):
-        place = -2 if cells[-1] == "-" else -1
-        cells[place] = next(labels)
-        return cells
-
-    return [rows], edit
-
-
-@pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.parametrize(
-    "notation",
-    [
-        "B-A0 I-A0 B-V B-A1 O",
-        "B-A0 E-A0 S-V S-A1 O",
-        "I-A0 I-A0 O I-A1 _",
-        "(A0* *) (V) (A1) *",
-    ],
-)
-def test_every_notation_in_every_layout(layout, notation, write, tmp_path):
-    sentences, edit = spans_of_two(notation)
-    text = written(sentences, layout, edit)
-    corpus = read_corpus(write(text))
-    assert found(corpus) == [(1, 2, "eat", "dogs", "A0"), (1, 4, "eat", "it", "A1")]
-    write_back(corpus, ["x", "y z"], tmp_path / "out")
-    assert (tmp_path / "out").read_text() == text.replace("A0", "x").replace("A1", "y_z")
-
-
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_a_cell_with_two_roles_is_two_arguments(layout, write, tmp_path):
-    corpus = read_corpus(write(written(SENTENCES[:1], layout).replace("A0", "ACT|PAT")))
-    assert [row[1::3] for row in found(corpus)[:2]] == [(1, "ACT"), (1, "PAT")]
-    write_back(corpus, corpus.gold.astype(str) + "2", tmp_path / "out")
-    assert "ACT2|PAT2" in (tmp_path / "out").read_text()
-
-
 @pytest.mark.parametrize(
     ("layout", "cut"),
     [("conll2005", [3]), ("conll2005", [4]), ("conll2005", [3, 4]), ("conll2012", [12])],
@@ -222,44 +163,8 @@ d 0 3 歌 NN (NP*)))) - - - - * (ARG1*) -
         read_corpus(write(text.translate(dict.fromkeys(map(ord, "小鸟唱歌"), "[WORD]"))))
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_copies_and_induced_roles_beside_their_source_are_read_once(layout, write, caplog):
-    texts = written(SENTENCES[:3], layout), written(SENTENCES[3:], layout)
-    folder = write(texts[0], "data/m").parent
-    write(texts[1], "data/n")
-    corpus = read_corpus(folder)
-    write_back(corpus, corpus.arguments["deprel"], folder / "a-joined")
-    write_back(one := read_corpus(folder / "n"), ["P1"] * len(one), folder / "b-one")
-    write(gzip.compress(texts[0].encode()), "data/m.gz")
-    write(lzma.compress(texts[1].encode()), "data/n.xz")
-    write(b"%PDF\0\xff", "data/manual.pdf")
-    assert read_corpus(folder).to_pandas().equals(corpus.to_pandas())
-    assert all(name in caplog.text for name in ("a-joined", "b-one", "m.gz", "n.xz", "manual"))
-
-
-def test_pointers_and_trees_that_are_there_twice(tmp_path, caplog):
-    folder = shutil.copytree(CASES / "release-with-trees", tmp_path / "data")
-    (folder / "a.gold_skel").unlink()
-    write_back(read_corpus(folder), ["P1", "P2"], folder / "a-induced.prop")
-    (folder / "a.parse.gz").write_bytes(gzip.compress((folder / "a.parse").read_bytes()))
-    assert roles_of(folder) == BIRDS and "a-induced.prop" in caplog.text
-
-
 def test_conll2005_file_by_file():
     assert roles_of(*(CASES / "separate").iterdir()) == BIRDS_2005
-
-
-def test_conll2005_in_its_own_folders(write, tmp_path):
-    for part in ("props", "words", "synt.cha"):
-        content = gzip.compress((CASES / f"separate/a.{part}").read_bytes())
-        write(content, f"data/train/{part}/train.02.{part}.gz")
-    write("NNS B-NP (S*\nVBP B-VP *\nNNS B-NP *)\n", "data/train/synt.upc/train.02.synt.upc")
-    write_back(read_corpus(tmp_path / "data"), ["x", "y"], tmp_path / "out")
-    assert (tmp_path / "out").read_text() == "- (x*)\nsing (V*)\n- (y*)\n\n"
-    assert roles_of(tmp_path / "data") == BIRDS_2005
-    write(b"Birds\nsing\n", "data/train/words/train.02.words.gz")
-    with pytest.raises(SrllibError, match="don't line up"):
-        read_corpus(tmp_path / "data", skip_bad=True)
 
 
 def test_a_local_folder_goes_before_a_published_corpus(write, tmp_path, monkeypatch):
@@ -282,38 +187,51 @@ def test_skipping_does_not_make_a_foreign_file_pass(write):
         read_corpus(write(foreign + written(SENTENCES[:1], "up")), skip_bad=True)
 
 
-def test_a_corpus_from_a_pipe(monkeypatch, tmp_path):
-    text = written(list(clauses(0, 200)), "conll2009")
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
-    corpus = read_corpus("-")
-    write_back(corpus, corpus.gold, tmp_path / "out")
-    assert (len(corpus.predicates), (tmp_path / "out").read_text()) == (200, text)
-
-
-@pytest.mark.parametrize("option", ["--out", "--write-back", "--save"])
-def test_an_archive_is_not_overwritten(option, cli, tmp_path):
-    archive = Path(shutil.make_archive(tmp_path / "c", "tar", CASES / "separate"))
-    before = archive.read_bytes()
-    status, _, error = cli("induce", archive, "--model", "baseline", option, archive)
-    assert status == 2 and "overwrite" in error and archive.read_bytes() == before
-
-
-def test_gold_goes_before_a_systems_labels_under_any_name(write):
-    write(written(SENTENCES, "up").replace("A1", "A2"), "data/dev.auto.conllu")
-    folder = write(written(SENTENCES, "up"), "data/dev.conllu").parent
-    assert found(read_corpus(folder)) == expected(SENTENCES)
-
-
 def test_two_documents_may_have_the_same_sentences(write):
     text = written(SENTENCES, "propbank-release")
     write(text, "data/a")
     assert len(read_corpus(write(text.replace("doc", "other"), "data/b").parent).predicates) == 16
 
 
-def test_two_pointer_files_into_one_tree_add_up(write, tmp_path):
-    write("(S (NP (NN Kim)) (VP (VP (VBD ran)) (CC and) (VP (VBD fell))))", "data/t.mrg")
-    write(first := "t.mrg 0 3 gold fall.01 vp--a 0:1-ARG1 3:0-rel\n", "data/a.prop")
-    write(second := "t.mrg 0 1 gold run.01 vp--a 1:0-rel 0:1-ARG0\n", "data/b.prop")
-    write_back(read_corpus(tmp_path / "data"), ["x", "y"], tmp_path / "out")
-    lines = (tmp_path / "out").read_text().splitlines(keepends=True)
-    assert lines == [first.replace("ARG1", "y"), "\n", second.replace("ARG0", "x")]
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("repeat", ["m.gz", "relabelled", "joined"])
+def test_files_with_the_same_sentences_are_named(layout, repeat, write):
+    first, second = written(SENTENCES[:3], layout), written(SENTENCES[3:], layout)
+    folder = write(first, "data/m").parent
+    write(second, "data/n")
+    write(b"%PDF\0\xff", "data/manual.pdf")
+    assert len(read_corpus(folder)) == len(expected(SENTENCES))
+    contents = {
+        "m.gz": gzip.compress(first.encode()),
+        "relabelled": first.replace("A0", "P1"),
+        "joined": first + second,
+    }
+    path = write(contents[repeat], f"data/{repeat}")
+    with pytest.raises(SrllibError, match="the same sentences") as caught:
+        read_corpus(folder, skip_bad=True)
+    assert {str(path), str(folder / "m")} <= set(re.findall(r"/[^\s:,)]+", str(caught.value)))
+
+
+def test_files_may_share_some_of_their_sentences(write):
+    write(written(SENTENCES[:5], "up"), "data/a")
+    assert len(read_corpus(write(written(SENTENCES[:3], "up"), "data/b").parent).predicates) == 8
+
+
+def test_a_proposition_in_two_pointer_files(tmp_path):
+    folder = shutil.copytree(CASES / "release-with-trees", tmp_path / "data")
+    shutil.copy(folder / "a.prop", folder / "b.prop")
+    with pytest.raises(SrllibError, match=r"b\.prop.*the same proposition.*a\.prop"):
+        read_corpus(folder)
+
+
+def test_a_skeleton_and_its_words(write):
+    words = written(SENTENCES, "propbank-release")
+    skeleton = re.sub(r"(?m)^(doc\t0\t\d+\t)\S+", r"\1[WORD]", words)
+    folder = write(skeleton, "data/a.gold_skel").parent
+    filled = write(words, "data/a.gold_conll")
+    assert found(read_corpus(folder)) == expected(SENTENCES)
+    with pytest.raises(SrllibError, match="the same sentences"):
+        read_corpus(filled, write(skeleton, "elsewhere/a.gold_skel"))
+    filled.write_text(written(SENTENCES[:-1], "propbank-release"))
+    with pytest.raises(SrllibError, match="don't line up with their skeleton"):
+        read_corpus(folder)

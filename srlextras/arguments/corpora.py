@@ -1,0 +1,196 @@
+"""The corpora that need more than reading: their text parsed, or their arguments found.
+
+`read_corpus` reaches this module as the part "finder".
+"""
+
+import hashlib
+import json
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from srlextras.arguments import schemes
+from srlextras.arguments.finder import GRAMMAR, SHIPPED, Finder, RuleTable, own_rules
+from srlextras.arguments.parsing import TEXT, parsed_parts, reparsed
+from srlextras.arguments.verbs import whole_names
+from srlextras.reading.texts import Texts
+from srllib.core import limits
+from srllib.core.cache import cached, source_checksum
+from srllib.corpus.argument_table import NOT_AN_ARGUMENT, UNLABELLED
+from srllib.corpus.file_names import listed
+from srllib.corpus.passage import Passage
+from srllib.corpus.sentences import Argument, Predicate, Sentence
+from srllib.corpus.voice import share_passives
+from srllib.io.layouts.registry import TREES
+from srllib.io.opener import read_lines
+from srllib.io.parsers.spacy_pipeline import pipeline_checksum, pipeline_title
+from srllib.io.treebanks.builder import Builder, Part
+
+# For each scheme of relations, its table of rules and what the user is told of it.
+_RULES = {
+    schemes.UD: ("ud", "the rules for UD"),
+    schemes.CLEAR: ("ud", "the rules for UD, to which spaCy's English relations were converted"),
+    schemes.TIGER: ("ud", "the rules for UD, to which TIGER's relations were converted"),
+    schemes.PENN: ("penn", "the rules for Penn-style dependencies"),
+    schemes.UNKNOWN: ("any", "taking every dependent"),
+}
+
+
+@dataclass
+class CorpusFinder:
+    """Completes what a `Builder` reads. `rules` is a shipped table's name, or a file."""
+
+    builder: Builder
+    rules: str | None
+    reparse: bool
+    pipeline: str
+    scheduler: str | None
+    passages: list[Passage] = field(default_factory=list)
+    rule_tables: dict[str, RuleTable] = field(default_factory=dict)
+    missed: list[tuple[str, str]] = field(default_factory=list)
+
+    def add_texts(
+        self,
+        sources: list[Any],
+        names: dict[str, str],
+        column: str | None,
+        split: str | None,
+        tokenized: bool,
+    ) -> None:
+        """Read raw text. `names` has the name in results of each file's path."""
+        builder = self.builder
+        texts = Texts(sources, column, split, tokenized, builder.encoding, builder.skip_bad)
+        self.passages = list(texts.passages(self.pipeline))
+        for passage in self.passages:
+            passage.file = names.get(passage.file, passage.file) or "table"
+
+    def tables(self, key: dict[str, Any]) -> dict[str, Any]:
+        """The corpus's tables, through the cache. `key` covers what the builder reads."""
+        text = json.dumps([(p.file, p.text, p.is_sentence, p.tokens) for p in self.passages])
+        digest = hashlib.sha256(text.encode()).hexdigest()
+        more = {
+            "text": [digest, self.reparse],
+            "rules": self.rules and [self.rules, self._rule_table(self.rules).rules],
+            "parser": pipeline_checksum(self.pipeline) if self.passages or self.reparse else None,
+            "finder": source_checksum(Path(__file__).parents[1]),
+        }
+        return cached("corpora", key | more, self._build) | {"text_checksum": digest}
+
+    def _build(self) -> dict[str, Any]:
+        builder = self.builder
+        parts, parser = builder.parts, (self.pipeline, builder.jobs, self.scheduler)
+        has_gold = any(
+            p.arguments for part in parts for s in part.sentences.values() for p in s.predicates
+        )
+        if self.reparse:
+            parts = [reparsed(part, builder.arguments == "given", *parser) for part in parts]
+        parts = [*parts, *parsed_parts(self.passages, *parser)]
+        found = self._complete(parts)
+        tables: dict[str, Any] = builder.tables(parts, bool(found))
+        for (scheme, is_text), counts in found.items():
+            builder.notes += self._notes(scheme, is_text, counts)
+        # Scores group by the annotators' lemmas, so a labelled corpus keeps those.
+        if not has_gold:
+            lemmas = whole_names(tables["predicates"], tables["tokens"])
+            tables["predicates"]["lemma"] = pd.Categorical(lemmas)
+        elif builder.arguments == "find":
+            tables["missed"] = pd.DataFrame(self.missed, columns=["lemma", "gold"], dtype="str")
+        return tables | {"notes": builder.notes, "found": bool(found)}
+
+    def _complete(self, parts: list[Part]) -> dict[tuple[str, bool], Counter[str]]:
+        """Convert the trees and find the arguments, which are counted by scheme and by source."""
+        text_scheme, converted = self._text_scheme(parts), []
+        found: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
+        for part in parts:
+            is_text = part.layout == TEXT
+            scheme = text_scheme if is_text else schemes.scheme_of(part.sentences.values())
+            if self.builder.needs_finding(part) or (is_text and not self.builder.arguments):
+                found[scheme, is_text] += self._find_in_part(part, scheme)
+            elif scheme == schemes.CLEAR:
+                converted.append(part.name)
+                for sentence in part.sentences.values():
+                    marked = {each.token for p in sentence.predicates for each in p.arguments}
+                    schemes.to_ud(sentence, scheme, staying=marked)
+        notes = self.builder.notes
+        if converted:
+            notes.append(f"Converted spaCy's English relations to UD in {listed(converted)}.")
+        if self.rules and not found:
+            notes.append("The input marks its arguments: the rules need --arguments find.")
+        return found
+
+    def _text_scheme(self, parts: list[Part]) -> str:
+        """One scheme for all parsed text. A few English sentences may also pass for UD 1."""
+        parsed = [s for part in parts if part.layout == TEXT for s in part.sentences.values()]
+        is_english = parsed and pipeline_title(self.pipeline).startswith("en_")
+        return schemes.scheme_of(parsed, schemes.CLEAR if is_english else schemes.UD)
+
+    def _rule_table(self, choice: str) -> RuleTable:
+        if choice not in self.rule_tables:
+            is_shipped = choice in SHIPPED
+            rules = GRAMMAR.shipped(choice) if is_shipped else own_rules(read_lines(choice), choice)
+            self.rule_tables[choice] = RuleTable(rules)
+        return self.rule_tables[choice]
+
+    def _find_in_part(self, part: Part, scheme: str) -> Counter[str]:
+        table, counts = self._rule_table(self.rules or _RULES[scheme][0]), Counter[str]()
+        for sentence in part.sentences.values():
+            is_converted = scheme in (schemes.CLEAR, schemes.TIGER)
+            gold = _gold_roles(sentence, schemes.to_ud(sentence, scheme) if is_converted else {})
+            has_no_lemmas = part.layout == TREES and not gold
+            sentence.predicates = list(self._find(sentence, table, gold))
+            self.missed += [
+                (lemma, role) for lemma, roles in gold.values() for role in roles.values()
+            ]
+            for verb, _, arguments in sentence.predicates:
+                is_form = has_no_lemmas or sentence.lemmas[verb] == "_"
+                counts.update(verbs=1, arguments=len(arguments), forms=is_form)
+        return counts
+
+    def _find(
+        self, sentence: Sentence, rules: RuleTable, gold: dict[int, tuple[str, dict[int, str]]]
+    ) -> Iterator[Predicate]:
+        """Every verb with what the rules find. `gold` only labels that, and keeps the misses."""
+        schemes.raise_light_verbs(sentence)
+        share_passives(sentence)
+        finder = Finder(sentence, rules)
+        for verb in range(len(sentence.words)):
+            if self.builder.is_verb(sentence, verb) and finder.is_predicate(verb):
+                lemma, roles = gold.get(verb, (sentence.lemma(verb), {}))
+                otherwise = NOT_AN_ARGUMENT if roles else UNLABELLED
+                tokens = sorted(finder.arguments(verb))
+                limits.check_limit(
+                    "arguments of a predicate", len(tokens), limits.PREDICATE_ARGUMENTS
+                )
+                yield Predicate(verb, lemma, [Argument(t, roles.pop(t, otherwise)) for t in tokens])
+
+    def _notes(self, scheme: str, is_text: bool, counts: Counter[str]) -> Iterator[str]:
+        method = f"the rules of {os.path.basename(self.rules)}" if self.rules else _RULES[scheme][1]
+        trees = f" in the parses of {pipeline_title(self.pipeline)}" if is_text else ""
+        sizes = f"{counts['arguments']:,} arguments of {counts['verbs']:,} verbs"
+        yield f"Found {sizes}{trees}, by {method}."
+        if scheme == schemes.UNKNOWN and not self.rules:
+            yield (
+                "The relations are of an unknown scheme (not UD, Penn-style, spaCy's English or "
+                "TIGER), so no control or relative clause is followed. Give --argument-rules."
+            )
+        if counts["forms"] > counts["verbs"] / 2:
+            yield "The verbs have no lemmas, so each form is a verb of its own."
+
+
+def _gold_roles(
+    sentence: Sentence, replaced_by: dict[int, int]
+) -> dict[int, tuple[str, dict[int, str]]]:
+    """Each marked verb's lemma, and its roles by the word that now stands for each argument."""
+    gold: dict[int, tuple[str, dict[int, str]]] = {}
+    for verb, lemma, arguments in sentence.predicates:
+        roles = gold.setdefault(verb, (lemma, {}))[1]
+        for token, role, *_ in arguments:
+            while token in replaced_by:
+                token = replaced_by[token]
+            roles[token] = role
+    return gold
