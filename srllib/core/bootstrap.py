@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
+import scipy
 
 RESAMPLES = 1000
 SEED = 0
@@ -49,12 +50,13 @@ def estimate(
     """
     systems = [t if isinstance(t, list) else [t] for t in (table, other) if t is not None]
     size, seeds = len(systems[0][0]), max(map(len, systems))
-    rows_random, seeds_random = np.random.default_rng(SEED), np.random.default_rng([SEED, 1])
     if not size:
         return Estimate(np.nan, np.nan, np.nan)
+    seeds_random = np.random.default_rng([SEED, 1])
 
-    def weighted(weights: np.ndarray) -> np.ndarray:
-        """[resamples, seeds]: the figure, where `weights` count how often each row was drawn."""
+    def by_seed(draws: np.ndarray) -> np.ndarray:
+        """[resamples, seeds]: the figure, from the rows that each resample has drawn."""
+        weights = np.array([np.bincount(rows, minlength=size) for rows in draws], float)
 
         def of(counts: pd.DataFrame) -> Any:
             return statistic(pd.DataFrame(weights @ counts.to_numpy(float), columns=counts.columns))
@@ -62,18 +64,17 @@ def estimate(
         values = [np.column_stack(list(map(of, tables))) for tables in systems]
         return values[0] - sum(values[1:])
 
-    def hundred_resamples() -> np.ndarray:
-        draws = rows_random.integers(size, size=(100, size))
-        values = weighted(np.array([np.bincount(rows, minlength=size) for rows in draws], float))
-        return np.take_along_axis(values, seeds_random.integers(seeds, size=(100, seeds)), 1).mean(
-            1
-        )
+    def mean_of_drawn_seeds(draws: np.ndarray, axis: int) -> np.ndarray:
+        drawn = seeds_random.integers(seeds, size=(len(draws), seeds))
+        return np.take_along_axis(by_seed(draws), drawn, axis).mean(axis)
 
-    values = np.concatenate([hundred_resamples() for _ in range(RESAMPLES // 100)])
-    values = values[np.isfinite(values)]
-    low, high = np.percentile(values, [2.5, 97.5]) if len(values) else (np.nan, np.nan)
+    # SciPy wants two rows, and one row twice has the same ratios.
+    rows = np.arange(max(size, 2)) % size
+    low, high = scipy.stats.bootstrap(
+        [rows], mean_of_drawn_seeds, n_resamples=RESAMPLES, batch=100, method="percentile", rng=SEED
+    ).confidence_interval
     kind = Estimate if size >= FEWEST_ROWS else RoughEstimate
-    return kind(float(weighted(np.ones((1, size))).mean()), float(low), float(high))
+    return kind(float(by_seed(rows[None]).mean()), float(low), float(high))
 
 
 def share(flags: pd.Series, groups: Any) -> Estimate:
