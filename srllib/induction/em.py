@@ -46,7 +46,7 @@ class EmInducer(Inducer):
 
     After `fit`, `history_` has the log likelihood and the objective after each iteration.
     `counts_` has a row for each of `verbs_`, and a last row that pools them for unseen verbs.
-    If a user's own steps made the fit, it holds their tables, and `expected_` has the counts.
+    After a fit by the plain code it holds that code's tables, and `expected_` has the counts.
     """
 
     # The features that `_describe` computes. Any other is a column of the corpus.

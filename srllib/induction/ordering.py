@@ -22,26 +22,25 @@ Algorithm 1 tells how a frame of predicate p in voice vc comes about:
 We see the features, and EM finds the roles. Every table belongs to one predicate, so p is left
 out below: all the frames are of one verb. Roles are numbered from 0, the primary ones first.
 
-`OrderingModel.steps` runs this code. `OrderingModel.fit` has the kernels of `fast/` compute the
-same numbers for all verbs at once, by the inside-outside algorithm. Once you edit the code of EM
-here, or override `e_step` or `m_step` in a subclass, `fit` runs your code instead, far more slowly.
+`terms.py` lists the orderings and the intervals.
+
+`OrderingModel(engine="plain")` runs this code, and so does a subclass that overrides `e_step` or
+`m_step`. The default engine has the kernels of `fast/` compute the same numbers for all verbs at
+once, by the inside-outside algorithm. They are hundreds of times faster, and see no edit made here.
 """
 
 import copy
 import functools
-import hashlib
-import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice, pairwise, permutations, product
-from types import CodeType
+from itertools import combinations, islice, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from srllib.core import limits
-from srllib.core.errors import SrllibError, check_range, log
+from srllib.core.errors import SrllibError, check_choice, check_range, log
 from srllib.core.parallel import progress
 from srllib.core.plugins import PARTS
 from srllib.corpus.corpus import Corpus
@@ -54,36 +53,15 @@ from srllib.induction.fast.kernels import Counts
 from srllib.induction.features import NO_VECTORS, chosen_features
 from srllib.induction.sampling import sample_corpus
 from srllib.induction.tables import Step, Tables
+from srllib.induction.terms import intervals, orderings, primary_roles
 
 FEATURES = ("deprel", "pos", "head", "vector")
 CONTINUE, STOP = 0, 1
 # `analyses` grows as a power of a frame's length, which the kernels don't.
 MOST_STEPPED_ARGUMENTS = 20
-# The checksum of the plain code that the kernels are tested to equal: see `_code_checksum`.
-KERNELS_EQUAL = "6db657ad7967"
 
 
 # The terms (section 2)
-
-
-def primary_roles(k: int) -> list[str]:
-    return [f"P{role + 1}" for role in range(k)]
-
-
-@functools.cache
-def orderings(k: int) -> list[tuple[str, ...]]:
-    """PRED and any of the primary roles, in any order: 11 ways for K = 2, and 261 for K = 4."""
-    anchors = [*primary_roles(k), "PRED"]
-    sequences = (sequence for n in range(1, k + 2) for sequence in permutations(anchors, n))
-    return [("START", *sequence, "END") for sequence in sequences if "PRED" in sequence]
-
-
-@functools.cache
-def intervals(k: int) -> list[tuple[str, str]]:
-    """The pairs that are neighbours in some ordering."""
-    anchors = [*primary_roles(k), "PRED"]
-    pairs = product([*anchors, "START"], [*anchors, "END"])
-    return [(a, b) for a, b in pairs if a != b and (a, b) != ("START", "END")]
 
 
 class Theta(NamedTuple):
@@ -245,16 +223,21 @@ class OrderingModel(EmInducer):
     `primary_roles` is K, and `roles` is N. `features` are among "deprel", "pos", "head", "vector"
     and the corpus's columns. `start` is "baseline" or "random"; only the second uses `seed`.
     `vectors` is a word2vec file for the "vector" feature, by default an English sample.
+    `engine` is "fast" or "plain". Rounding may make them choose differently between two analyses
+    that are equally likely, so it is a setting like any other, and is saved.
     """
 
     kind = "ordering"
+    _self_contained = True
     _own_features = FEATURES
     features: Sequence[str] = ("deprel", "pos")
     prior: float = 0.1
+    engine: str = "fast"
 
     def __post_init__(self) -> None:
         super().__post_init__()
         check_range("the prior", self.prior, 0, 1_000_000)
+        check_choice("engine", self.engine, ("fast", "plain"))
         self.features = chosen_features(self.features, FEATURES)
         if self.vectors and "vector" not in self.features:
             advice = "Add vector to the features."
@@ -296,10 +279,6 @@ class OrderingModel(EmInducer):
         self._check_fitted()
         return sample_corpus(self, predicates, seed, copies)
 
-    def depends_on(self) -> list[object]:
-        files = [PARTS["vectors"].vector_file(self.vectors)] if "vector" in self.features else []
-        return files if self._code_checksum() == KERNELS_EQUAL else [self.e_step, self.m_step]
-
     def _prepare(self, corpus: Corpus) -> None:
         self.clusters_ = most_frequent(corpus.arguments["deprel"], self.roles - 1)
         self.vectors_ = NO_VECTORS
@@ -318,24 +297,18 @@ class OrderingModel(EmInducer):
         return table[names], table["deprel"]
 
     def _estimate(self, observed: Observations) -> tuple[Learned, np.ndarray]:
-        if self.iterations and self._code_checksum() != KERNELS_EQUAL:
+        steps = {getattr(step, "__func__", step) for step in (self.e_step, self.m_step)}
+        if self.iterations and (self.engine == "plain" or steps != _KERNELS_STEPS):
             return self._estimate_plainly(observed)
         prior = constant_prior(self.prior, self.primary_roles, self.roles, self._sizes())
         return estimation.fit(observed, self._setup(), self.iterations, prior, float(self.prior))
-
-    def _code_checksum(self) -> str:
-        """Of the code of EM as it is now, which an edit, a subclass or a patch may have changed."""
-        steps = self.e_step, self.m_step, em, e_step, m_step, uniform, log_prior
-        functions = *steps, joint, emission, indicators, analyses, _between
-        sources = (_source(getattr(function, "__code__", None)) for function in functions)
-        return hashlib.sha256("".join(sources).encode()).hexdigest()[:12]
 
     def _plain_iterations(
         self, frames: list[VerbFrame]
     ) -> Iterator[tuple[Expectations, Theta, float, float]]:
         if "vector" in self.features:
             advice = "Leave vector out of the features."
-            raise SrllibError("only the paper's own features can be stepped", advice=advice)
+            raise SrllibError("the plain code takes only the paper's own features", advice=advice)
         longest = max(len(frame.values) for frame in frames)
         limits.check_limit("arguments in a stepped frame", longest, MOST_STEPPED_ARGUMENTS)
         theta = uniform(self.primary_roles, self.roles, self._sizes().tolist())
@@ -343,7 +316,8 @@ class OrderingModel(EmInducer):
 
     def _estimate_plainly(self, observed: Observations) -> tuple[Learned, np.ndarray]:
         """Run `em` on each verb. Its tables are kept as counts, to which no prior is added."""
-        log.warning("The steps of EM were changed, so this fit runs the plain code, which is slow.")
+        if self.engine != "plain":
+            log.warning("A step of EM is your own, so this fit runs the plain code, which is slow.")
         history, counts, tables = np.zeros((self.iterations, 2)), [], []
         for frames in progress(self._frames_by_verb(observed), "EM", unit=" verbs"):
             for number, step in enumerate(self._plain_iterations(frames)):
@@ -360,12 +334,8 @@ class OrderingModel(EmInducer):
         return Learned(learned, np.arange(len(learned.cells)), no_prior), history
 
 
-@functools.cache
-def _source(code: CodeType | None) -> str:
-    try:
-        return inspect.getsource(code) if code else ""
-    except OSError:  # it was typed at a prompt
-        return ""
+# The two methods that the kernels stand in for.
+_KERNELS_STEPS = {OrderingModel.e_step, OrderingModel.m_step}
 
 
 def _added(a: Theta, b: Theta) -> Theta:

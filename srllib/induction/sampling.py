@@ -1,6 +1,6 @@
 """Algorithm 1 run forwards: drawing a corpus from a fitted model."""
 
-import itertools
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -10,9 +10,9 @@ from srllib.corpus.argument_table import BUILT_IN
 from srllib.corpus.corpus import Corpus
 from srllib.corpus.sentences import NO_WORD, ROOT
 from srllib.induction.em import EmInducer
-from srllib.induction.fast.automata import intervals, orderings
 from srllib.induction.fast.estimation import normalised
 from srllib.induction.fast.kernels import CONTINUE, STOP
+from srllib.induction.terms import intervals, orderings, primary_roles
 
 _TOKEN_COLUMNS = {"head": "word", "word": "word", "pos": "tag", "deprel": "relation"}
 
@@ -62,8 +62,7 @@ def _draw_roles(
     chosen = _draw(order.reshape(-1, order.shape[2]), 2 * verb + voice, random)
     paths = np.full((len(orderings(k)), k + 2), -1)
     for path, ordering in zip(paths, orderings(k), strict=True):
-        pairs = itertools.pairwise((k + 2, *ordering, k + 1))
-        path[: len(ordering) + 1] = [intervals(k).index(pair) for pair in pairs]
+        path[: len(ordering) - 1] = [intervals(k).index(pair) for pair in pairwise(ordering)]
     sentence, step = np.nonzero(paths[chosen] >= 0)
     interval = paths[chosen[sentence], step]
     chances = stop[verb[sentence], interval]
@@ -73,8 +72,9 @@ def _draw_roles(
     owner = np.repeat(np.arange(len(interval)), lengths + 1)
     rows = (verb[sentence] * len(intervals(k)) + interval)[owner]
     role = k + _draw(secondary.reshape(-1, secondary.shape[2]), rows, random)
-    anchor = np.array(intervals(k))[interval, 1]
-    role[np.cumsum(lengths + 1) - 1] = np.where(anchor < k, anchor, k - 1 - anchor)
+    anchors = ["END", "PRED", *primary_roles(k)]
+    closing = np.array([anchors.index(anchor) - 2 for _, anchor in intervals(k)])
+    role[np.cumsum(lengths + 1) - 1] = closing[interval]
     return sentence[owner][role > -2], role[role > -2]  # -2 is END
 
 

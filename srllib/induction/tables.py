@@ -8,7 +8,7 @@ import pandas as pd
 
 from srllib.corpus.argument_table import VOICES
 from srllib.corpus.corpus import Corpus
-from srllib.induction.fast.automata import intervals, orderings
+from srllib.induction.terms import intervals, orderings, primary_roles
 
 
 class Names(NamedTuple):
@@ -19,15 +19,14 @@ class Names(NamedTuple):
     vocabulary: dict[str, list[str]]
 
     def orderings(self) -> pd.Index:
-        names = [" ".join(map(self._anchor, ordering)) for ordering in orderings(self.k)]
-        return pd.Index(names, name="ordering")
+        return pd.Index([self._joined(" ", o[1:-1]) for o in orderings(self.k)], name="ordering")
 
     def intervals(self) -> pd.Index:
-        names = [" … ".join(map(self._anchor, interval)) for interval in intervals(self.k)]
-        return pd.Index(names, name="interval")
+        return pd.Index([self._joined(" … ", pair) for pair in intervals(self.k)], name="interval")
 
-    def _anchor(self, number: int) -> str:
-        return [*self.roles[: self.k], "PRED", "END", "START"][number]
+    def _joined(self, between: str, anchors: tuple[str, ...]) -> str:
+        own = dict(zip(primary_roles(self.k), self.roles, strict=False))
+        return between.join(own.get(anchor, anchor) for anchor in anchors)
 
 
 @dataclass(repr=False, eq=False)

@@ -1,14 +1,16 @@
-"""The orderings of K primary roles by number, and the automaton that reads a side of a frame.
+"""The automaton that reads a side of a frame, made from the orderings and intervals of `terms`.
 
-An anchor is a primary role (0 to K - 1), PRED, END or START (K, K + 1 and K + 2). An ordering
-joins two *halves*: its primary roles on the left of PRED, and those on the right.
+An ordering joins two *halves*: its primary roles on the left of PRED, and those on the right.
 """
 
 import functools
 import itertools
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
+
+from srllib.induction.terms import intervals, orderings, primary_roles
 
 # A half is the half `before` it and one more `role`. Its `entry` is the interval that ends at that
 # role. Its `exit` runs from there to the end of the side, which is PRED or END.
@@ -30,35 +32,22 @@ class Automata(NamedTuple):
 
 
 @functools.cache
-def orderings(k: int) -> list[tuple[int, ...]]:
-    """Every sequence of PRED and distinct primary roles."""
-    lengths = range(1, k + 2)
-    return [o for n in lengths for o in itertools.permutations(range(k + 1), n) if k in o]
-
-
-@functools.cache
-def intervals(k: int) -> list[tuple[int, int]]:
-    """Every pair of anchors that can be neighbours."""
-    pairs = (pair for o in orderings(k) for pair in itertools.pairwise((k + 2, *o, k + 1)))
-    return sorted(set(pairs))
-
-
-@functools.cache
 def automata(k: int) -> Automata:
-    pred, end, start = k, k + 1, k + 2
-    halves = [half for n in range(k + 1) for half in itertools.permutations(range(k), n)]
+    roles = primary_roles(k)
+    halves = [half for n in range(k + 1) for half in itertools.permutations(roles, n)]
     number = {half: i for i, half in enumerate(halves)}
-    interval = {pair: i for i, pair in enumerate(intervals(k))}
+    # If no ordering has a pair, no frame is joined through it, and any number will do.
+    interval = defaultdict(int, {pair: i for i, pair in enumerate(intervals(k))})
     table = np.zeros((2, len(halves)), HALF)
-    for side, (opening, closing) in enumerate([(start, pred), (pred, end)]):
+    for side, (opening, closing) in enumerate([("START", "PRED"), ("PRED", "END")]):
         table[side, 0]["exit"] = interval[opening, closing]
         for i, half in enumerate(halves[1:], 1):
             previous, role = (opening, *half)[-2:]
             entry, exit_ = interval[previous, role], interval[role, closing]
-            table[side, i] = number[half[:-1]], role, entry, exit_
+            table[side, i] = number[half[:-1]], roles.index(role), entry, exit_
     within = np.cumsum(np.bincount([len(half) for half in halves]))
 
-    splits = [(o[: o.index(pred)], o[o.index(pred) + 1 :]) for o in orderings(k)]
+    splits = [(o[1 : o.index("PRED")], o[o.index("PRED") + 1 : -1]) for o in orderings(k)]
     every = [(i, number[left], number[right]) for i, (left, right) in enumerate(splits)]
     joins = np.array(every, JOIN)
     by_shape = [

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from srllib.core.parallel import cores, progress
 from srllib.induction.fast import kernels
-from srllib.induction.fast.automata import automata, intervals, orderings
+from srllib.induction.fast.automata import automata
 from srllib.induction.fast.batches import (
     Batch,
     Forest,
@@ -21,6 +21,7 @@ from srllib.induction.fast.batches import (
 )
 from srllib.induction.fast.decoding import best_roles
 from srllib.induction.fast.kernels import BatchTheta, Counts, Prior, Workspace
+from srllib.induction.terms import intervals, orderings
 
 # A kernel can't be interrupted, so a long fit comes back to Python this often.
 ITERATIONS_AT_ONCE = 50

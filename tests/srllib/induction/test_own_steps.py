@@ -1,5 +1,6 @@
-"""A changed E-step or M-step changes the fit, and the stock ones run as kernels."""
+"""The two engines of EM, and a changed E-step or M-step."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -33,16 +34,32 @@ def corpus(small_corpus):
     return srllib.Corpus.from_pandas(small_corpus.to_pandas().query("sentence <= 40"))
 
 
-def test_the_stock_model_uses_the_kernels():
-    """After an edit that the kernels still equal, put the new checksum in `KERNELS_EQUAL`."""
-    assert OrderingModel()._code_checksum() == ordering.KERNELS_EQUAL
+def test_only_the_plain_engine_runs_the_plain_code(corpus, monkeypatch):
+    sharp, m_step = Sharp(**SETTINGS).fit(corpus), ordering.m_step
+    stock = OrderingModel(**SETTINGS).fit(corpus)
+    monkeypatch.setattr(ordering, "m_step", lambda c, prior: m_step(c.map(np.square), prior))
+    assert_allclose(OrderingModel(**SETTINGS).fit(corpus).history_, stock.history_)
+    assert_allclose(OrderingModel(engine="plain", **SETTINGS).fit(corpus).history_, sharp.history_)
+
+
+def test_a_replaced_method_runs_as_a_subclasss_does(corpus, monkeypatch):
+    sharp, m_step = Sharp(**SETTINGS).fit(corpus), OrderingModel.m_step
+    monkeypatch.setattr(OrderingModel, "m_step", lambda self, c: m_step(self, c.map(np.square)))
+    assert_allclose(OrderingModel(**SETTINGS).fit(corpus).history_, sharp.history_)
+
+
+def test_the_engine_is_saved_and_belongs_to_the_fit(corpus, tmp_path):
+    OrderingModel(engine="plain", **SETTINGS).fit(corpus).save(tmp_path / "model")
+    loaded = srllib.load_inducer(tmp_path / "model")
+    assert loaded.engine == "plain" and not loaded.with_settings(engine="fast").is_fitted
 
 
 @pytest.mark.parametrize("start", ["baseline", "random"])
-def test_steps_that_change_nothing_give_the_kernels_fit(start, corpus, small_corpus, caplog):
+def test_both_engines_give_one_fit(start, corpus, small_corpus, caplog):
     fast = OrderingModel(start=start, **SETTINGS).fit(corpus)
+    plain = OrderingModel(engine="plain", start=start, **SETTINGS).fit(corpus)
     assert "plain code" not in caplog.text
-    plain = Same(start=start, **SETTINGS).fit(corpus)
+    assert Same(start=start, **SETTINGS).fit(corpus).history_.equals(plain.history_)
     assert "plain code" in caplog.text
     unseen_verb = srllib.Corpus.from_pandas(corpus.to_pandas().assign(lemma="other"))
     assert_allclose(plain.history_, fast.history_)
@@ -66,21 +83,6 @@ def test_a_subclasss_tables_are_shown_used_and_saved(corpus, tmp_path):
         assert_allclose(each.distributions(verb).features["deprel"], squares / squares.sum())
 
 
-def test_a_patched_step_is_not_answered_from_the_cache(corpus, empty_cache, monkeypatch):
-    def chances(model):
-        return list(srllib.compare(corpus, {"x": model}).answers("x")["probability"])
-
-    stock, sharp, m_step = (
-        chances(OrderingModel(**SETTINGS)),
-        chances(Sharp(**SETTINGS)),
-        ordering.m_step,
-    )
-    monkeypatch.setattr(
-        ordering, "m_step", lambda counts, prior: m_step(counts.map(np.square), prior)
-    )
-    assert chances(OrderingModel(**SETTINGS)) == sharp != stock
-
-
 def test_an_impossible_frame_is_refused(corpus):
     class Nothing(OrderingModel):
         def m_step(self, counts):
@@ -90,14 +92,26 @@ def test_an_impossible_frame_is_refused(corpus):
         Nothing(**SETTINGS).fit(corpus)
 
 
-def test_an_edit_of_the_file_changes_the_fit(tmp_path, write):
+EDITED = """
+import json, sys, srllib
+corpus = srllib.read_corpus(sys.argv[1])
+for engine in ("fast", "plain"):
+    model = srllib.OrderingModel(engine=engine, iterations=3, roles=5).fit(corpus)
+    names = list(model.distributions(model.verbs_[0]).orderings.index)
+    print(json.dumps([names, model.history_.to_numpy().tolist()]))
+"""
+
+
+def test_an_edit_of_the_orderings_reaches_both_engines(tmp_path, write):
     path = write(samples.written(list(samples.clauses(0, 30)), "up-en"), "small.conllu")
-    skipped = shutil.ignore_patterns("*.model", "__pycache__")
-    shutil.copytree(Path(srllib.__file__).parent, tmp_path / "srllib", ignore=skipped)
-    file = tmp_path / "srllib/induction/ordering.py"
-    file.write_text(file.read_text("utf-8").replace("table + prior", "table + 10 * prior"), "utf-8")
-    fit = f"srllib.OrderingModel(iterations=2).fit(srllib.read_corpus({str(path)!r}))"
-    program = f"import srllib; print({fit}.history_.iloc[-1, 0])"
-    edited = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path)
-    wanted = OrderingModel(iterations=2, prior=1).fit(srllib.read_corpus(path)).history_
-    assert float(edited) == pytest.approx(wanted.iloc[-1, 0])
+    # numba finds its compiled kernels in the copy, since that keeps their files' times.
+    shutil.copytree(Path(srllib.__file__).parent, tmp_path / "srllib")
+    file = tmp_path / "srllib/induction/terms.py"
+    allowed = 'if "PRED" in sequence'
+    never_p2_first = f'{allowed} and sequence[0] != "P2"'
+    file.write_text(file.read_text("utf-8").replace(allowed, never_p2_first), "utf-8")
+    output = subprocess.check_output([sys.executable, "-c", EDITED, path], cwd=tmp_path)
+    (names, fast), (plain_names, plain) = map(json.loads, output.splitlines())
+    assert names == plain_names and len(names) == 8 and "P2 PRED" not in names
+    assert_allclose(fast, plain)
+    assert not np.allclose(fast, OrderingModel(**SETTINGS).fit(srllib.read_corpus(path)).history_)
