@@ -20,6 +20,8 @@ splits: [senseval, fulltext]
 frames: []
 parser: charniak
 encoder: Xenova/all-MiniLM-L6-v2
+# Notebook 04 trains the taggers, and the later ones load them.
+saved_taggers: out/taggers/paper
 
 sweep:
   corpus: [up-en, wsj-sample]

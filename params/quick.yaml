@@ -12,6 +12,8 @@ splits: [senseval]
 frames: [Attaching, Commitment, Motion, Theft]
 parser: spacy
 encoder: none
+# Notebook 04 trains the taggers, and the later ones load them.
+saved_taggers: out/taggers/quick
 
 notebooks:
   - 00_start_here

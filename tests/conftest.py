@@ -1,9 +1,13 @@
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 import samples
 
 import srllib
+
+pytest.register_assert_rewrite("inducer_promises", "tagger_promises", "storage_promises")
 
 
 @pytest.fixture
@@ -62,6 +66,20 @@ def small_corpus(tmp_path_factory):
     path = tmp_path_factory.mktemp("corpus") / "small.conllu"
     path.write_text(samples.written(list(samples.clauses(0, 200)), "up-en"))
     return srllib.read_corpus(path)
+
+
+@pytest.fixture(scope="session")
+def tangled():
+    """Frames of up to five arguments, many of which begin alike."""
+    rng = np.random.default_rng(0)
+    rows = []
+    for sentence in range(24):
+        verb = {"sentence": sentence, "lemma": rng.choice(["a", "b"])}
+        verb["voice"] = rng.choice(["active", "passive"])
+        for side in sorted(rng.choice(["left", "right"], rng.integers(1, 6))):
+            looks = {"deprel": rng.choice(["nsubj", "obj", "obl"]), "pos": rng.choice(["N", "V"])}
+            rows.append(verb | looks | {"side": side, "size": rng.choice([1, 2, np.nan])})
+    return srllib.Corpus.from_pandas(pd.DataFrame(rows))
 
 
 @pytest.fixture(scope="session")

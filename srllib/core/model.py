@@ -61,22 +61,19 @@ class Model(ABC):
         """Saved settings, completed so that a model of an earlier release answers as it did."""
         return settings
 
-    def depends_on(self) -> list[Any]:
-        """What decides the answers apart from the data and the settings: files, or plain values."""
-        return []
-
     def save(self, path: StrPath) -> None:
         """Write the fitted model as one self-contained file."""
         self._check_fitted()
         parts = {"settings": self.settings(), **self._parts()}
-        if not self.is_stock:
+        if type(self) is not self._stock_class():
             parts["subclass"] = type(self).__qualname__
         save_model(path, self.kind, parts)
 
-    @property
-    def is_stock(self) -> bool:
-        """False for a subclass that has no `kind` of its own."""
-        return "kind" in vars(type(self))
+    @classmethod
+    def _stock_class(cls) -> Any:
+        """The class that brought in this one's `kind`: a model of srllib's, or a plugin's."""
+        kind = getattr(cls, "kind", "")
+        return next((c for c in reversed(cls.__mro__) if vars(c).get("kind") == kind), Model)
 
     @property
     def is_fitted(self) -> bool:
@@ -90,7 +87,9 @@ class Model(ABC):
         return {name: v for name, v in self.settings().items() if name not in self._adjustable}
 
     def _note_settings(self) -> None:
-        self.fitted_with_ = self._fit_settings()
+        # A list is copied, so that a change in place is noticed too.
+        settings = self._fit_settings().items()
+        self.fitted_with_ = {name: v[:] if isinstance(v, list) else v for name, v in settings}
 
     def _changed_since_fit(self) -> list[str]:
         now, then = self._fit_settings(), getattr(self, "fitted_with_", {})
@@ -100,8 +99,8 @@ class Model(ABC):
         if not self._has_state():
             raise SrllibError("the model is not fitted", advice="Call fit first, or load a model.")
         # Only its author knows whether a subclass's own setting bears on the fit.
-        stock: Any = next(c for c in type(self).__mro__ if "kind" in vars(c))
-        if names := [f.name for f in fields(stock) if f.name in self._changed_since_fit()]:
+        changed = self._changed_since_fit()
+        if names := [f.name for f in fields(self._stock_class()) if f.name in changed]:
             problem = "settings were changed after fitting"
             raise SrllibError(problem, value=", ".join(names), advice="Call fit again.")
 
@@ -109,6 +108,15 @@ class Model(ABC):
         state = "fitted" if self.is_fitted else "not fitted"
         table = markup.table(["setting", "value"], self.settings().items())
         return markup.Html(f"<b>{type(self).__name__}</b> ({state}){table}", "")._repr_html_()
+
+
+def is_self_contained(model: Any) -> bool:
+    """Whether its class says that its settings and the data alone decide its answers.
+
+    A class says so with `_self_contained = True`. A subclass has code of its own, which may draw
+    on a global random generator, so it does not inherit that.
+    """
+    return vars(type(model)).get("_self_contained", False)
 
 
 M = TypeVar("M", bound=Model)

@@ -15,7 +15,7 @@ from srllib.core.model import Model
 from srllib.corpus.corpus import Corpus
 from srllib.corpus.frames import FrameSentence
 from srllib.corpus.splits import Split
-from srllib.experiments.runs import Run, answers_of, named, seeded
+from srllib.experiments.runs import Run, answered, named, seeded
 from srllib.experiments.tasks import FrameTask, RoleTask, Task
 from srllib.induction.analysis import mapped_roles
 from srllib.tagging import outcomes
@@ -86,9 +86,8 @@ class Comparison:
     task: Task
     measure: str
     seeds: list[int]
-    # A system has one of each for every seed, or just one if no seed can change it.
+    # A system has a run for every seed, or just one if no seed can change it.
     _runs: dict[Any, list[Run]]
-    _answers: dict[Any, list[Any]]
     _counts: dict[Any, list[pd.DataFrame]] = field(default_factory=dict)
 
     @classmethod
@@ -104,7 +103,7 @@ class Comparison:
         measure = measure or task.measures[0]
         check_choice("measure", measure, task.measures)
         where = {name: v for name, v in {"jobs": jobs, "scheduler": scheduler}.items() if v}
-        runs, answers = {}, {name: list[Any]() for name in systems}
+        runs, waiting = {name: list[Run]() for name in systems}, []
         for name, system in systems.items():
             with named(name):
                 if isinstance(system, Model | type) and not isinstance(system, task.model_class):
@@ -114,13 +113,12 @@ class Comparison:
                     known = where.keys() & system.runtime_settings()
                     system = system.with_settings(**{key: where[key] for key in known})
                 if all(callable(getattr(system, method, None)) for method in ("fit", "predict")):
-                    runs[name] = [Run(task, model, name) for model in seeded(system, seeds, name)]
+                    waiting += [Run(name, model) for model in seeded(system, seeds, name)]
                 else:
-                    answers[name].append(task.matched(system))
-        every_run = [run for own in runs.values() for run in own]
-        for run, given in zip(every_run, answers_of(task, every_run, jobs, scheduler), strict=True):
-            answers[run.name].append(given)
-        result = cls(task, measure, list(seeds), runs, answers)
+                    runs[name] = [Run(name, None, task.matched(system))]
+        for run in answered(waiting, task, jobs, scheduler):
+            runs[run.name].append(run)
+        result = cls(task, measure, list(seeds), runs)
         if task.has_gold and (units := len(result.counts(result.systems[0]))) < FEWEST_ROWS:
             title = getattr(task.data, "name", "The gold sentences")
             log.warning(f"{title}: {units} {task.unit}(s) are too few to trust the intervals.")
@@ -128,7 +126,7 @@ class Comparison:
 
     @property
     def systems(self) -> list[str]:
-        return list(self._answers)
+        return list(self._runs)
 
     @property
     def data(self) -> Any:
@@ -137,15 +135,21 @@ class Comparison:
     @property
     def gold(self) -> Any:
         """The gold sentences of a comparison of frames."""
-        return self._frames("gold sentences").gold
+        if not isinstance(self.task, FrameTask):
+            advice = "For roles, read the table that errors gives."
+            raise SrllibError("only a comparison of frames has gold sentences", advice=advice)
+        return self.task.gold
 
     def answers(self, name: str, seed: int | None = None) -> Any:
         """A system's table of roles, or its sentences."""
-        return self._of_seed(_chosen("system", name, self._answers), seed)
+        return self._run(name, seed).answers
 
     def model(self, name: str, seed: int | None = None) -> Any:
         """A system's fitted model."""
-        return self._of_seed(_chosen("model", name, self._runs), seed).model
+        if (model := self._run(name, seed).model) is None:
+            advice = "It is answers from elsewhere."
+            raise SrllibError("this system has no model", value=name, advice=advice)
+        return model
 
     def counts(self, name: str) -> pd.DataFrame:
         """What the scores add up: a row for each verb, or for each sentence."""
@@ -172,7 +176,7 @@ class Comparison:
         self.counts(name)  # which needs gold roles too, and says so
         if isinstance(self.task, RoleTask):
             return mapped_roles(self.data, self.answers(name))
-        model = self.model(name) if name in self._runs else None
+        model = self._run(name, None).model
         reached = model.reachable(self.gold) if isinstance(model, Tagger) else None
         return outcomes.outcomes(self.gold, self.answers(name), reached)
 
@@ -190,7 +194,8 @@ class Comparison:
     def _repr_html_(self) -> str:
         return _drawn(self.table())
 
-    def _of_seed(self, by_seed: list[Any], seed: int | None) -> Any:
+    def _run(self, name: str, seed: int | None) -> Run:
+        by_seed = _chosen("system", name, self._runs)
         places = {each: place for place, each in enumerate(self.seeds)}
         return by_seed[0 if seed is None else _chosen("seed", seed, places) % len(by_seed)]
 
@@ -199,15 +204,9 @@ class Comparison:
         # One count of frames serves all their measures.
         key = name, measure if isinstance(self.task, RoleTask) else None
         if key not in self._counts:
-            answers = _chosen("system", name, self._answers)
-            self._counts[key] = [self.task.counts(each, measure) for each in answers]
+            runs = _chosen("system", name, self._runs)
+            self._counts[key] = [self.task.counts(run.answers, measure) for run in runs]
         return self._counts[key]
-
-    def _frames(self, wanted: str) -> FrameTask:
-        if not isinstance(self.task, FrameTask):
-            advice = "For roles, read the table that errors gives."
-            raise SrllibError(f"only a comparison of frames has {wanted}", advice=advice)
-        return self.task
 
     def _estimate(self, measure: str | None, *names: str) -> Estimate:
         counts = [self._counts_by_seed(name, measure) for name in names]

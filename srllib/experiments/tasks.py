@@ -1,19 +1,18 @@
-"""The two things that systems are compared on: a corpus's roles, and a split's frames."""
+"""The two things that systems are compared on: a corpus's roles, and a split's frames.
+
+A task's `data` has the right answers. A model learns from what it is `shown`, and the task `ask`s
+it for answers. Those are `matched` to the data's order, or refused. Their `counts` have a row for
+each `unit`, which a bootstrap resamples, and `scores` makes F1 and its two sides from their sums.
+"""
 
 import copy
-import hashlib
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, TypeAlias
 
 import pandas as pd
 
-from srllib.core.archive import read_parts, write_parts
 from srllib.core.errors import SrllibError, check_choice, log
-from srllib.core.model import Model
 from srllib.corpus.argument_table import UNLABELLED
 from srllib.corpus.corpus import Corpus
 from srllib.corpus.frames import FrameSentence
@@ -29,60 +28,11 @@ from srllib.tagging.tagger import Tagger
 PARTS = ("dev", "test")
 
 
-class Task(ABC):
-    """`data` has the right answers. A bootstrap resamples the rows of `counts`."""
-
-    data: Any
-    model_class: ClassVar[type[Model]]
-    unit: ClassVar[str]
-    # A tagger's fit takes minutes and all cores. An inducer's is too quick to be worth a file.
-    fits_are_long: ClassVar[bool]
-    measures: Sequence[str]
-    has_gold = True
-
-    @property
-    @abstractmethod
-    def content(self) -> Any:
-        """All of `data` that a fit can read, for the cache's key."""
-
-    @property
-    def question(self) -> Any:
-        """What is asked of a fitted model, for the cache's key."""
-        return None
-
-    @abstractmethod
-    def shown(self, model: Any) -> Any:
-        """What a model may learn from."""
-
-    @abstractmethod
-    def ask(self, model: Any) -> Any:
-        """A fitted model's answers."""
-
-    @abstractmethod
-    def matched(self, answers: Any) -> Any:
-        """Answers in the data's order, or an error if they are not answers to this task."""
-
-    @abstractmethod
-    def counts(self, answers: Any, measure: str) -> pd.DataFrame:
-        """What a measure adds up, for each `unit`."""
-
-    @abstractmethod
-    def scores(self, sums: pd.DataFrame, measure: str) -> pd.DataFrame:
-        """The `f1` and its two sides, for each row of summed counts."""
-
-    @abstractmethod
-    def write(self, answers: Any, path: Path) -> None: ...
-
-    @abstractmethod
-    def read(self, path: Path) -> Any: ...
-
-
 @dataclass(eq=False)
-class RoleTask(Task):
+class RoleTask:
     data: Corpus
-    model_class = Inducer  # type: ignore[type-abstract]
+    model_class = Inducer
     unit = "verb"
-    fits_are_long = False
     measures = tuple(role_scores.MEASURES)
 
     def __post_init__(self) -> None:
@@ -94,15 +44,6 @@ class RoleTask(Task):
                 f"{self.data.name}: The column {name} is the gold roles. Only a model that has it "
                 "among its features is shown it, and that model's score is no unsupervised one."
             )
-
-    @cached_property
-    def content(self) -> Any:
-        corpus, digest = self.data, hashlib.sha256()
-        tables = corpus.sentences, corpus.tokens, corpus.predicates, corpus.links, corpus.arguments
-        for table in tables:
-            digest.update(repr(table.dtypes.to_dict()).encode())
-            digest.update(pd.util.hash_pandas_object(table).to_numpy().tobytes())
-        return digest.hexdigest()
 
     def shown(self, model: Any) -> Corpus:
         """A copy of the corpus with no gold role, and nothing that leads back to one."""
@@ -135,24 +76,18 @@ class RoleTask(Task):
     def scores(self, sums: pd.DataFrame, measure: str) -> pd.DataFrame:
         return role_scores.measures(sums, measure)
 
-    def write(self, answers: pd.DataFrame, path: Path) -> None:
-        write_parts(path, {"roles": answers})
-
-    def read(self, path: Path) -> pd.DataFrame:
-        return read_parts(path)["roles"]
-
 
 @dataclass(eq=False)
-class FrameTask(Task):
+class FrameTask:
     """`data` is a split or, if no system needs fitting, the gold sentences alone."""
 
     data: Split | Sequence[FrameSentence]
     part: str = "dev"
     test: str = "A"
     inventory: Inventory | None = None
-    model_class = Tagger  # type: ignore[type-abstract]
+    model_class = Tagger
     unit = "sentence"
-    fits_are_long = True
+    has_gold = True
 
     def __post_init__(self) -> None:
         check_choice("part", self.part, PARTS)
@@ -168,30 +103,17 @@ class FrameTask(Task):
         self.measures = ["exact span and role"]
         self.measures += [m for m in frame_scoring.MEASURES if m not in (*self.measures, *unknown)]
 
-    @cached_property
-    def content(self) -> Any:
-        split = self._split()
-        inventory = hashlib.sha256(ascii(split.inventory).encode()).hexdigest()
-        return [inventory, *map(_digest, (split.train, split.dev, split.exemplars))]
-
-    @property
-    def question(self) -> Any:
-        return [_digest(self.gold), self.test]
-
     def shown(self, model: Any) -> Split:
         """The split, with only the text of its test sentences."""
-        split = copy.copy(self._split())
-        split.test = SentenceList(frame_scoring.questions(split.test, "text"))
-        return split
-
-    def _split(self) -> Split:
         if not isinstance(self.data, Split):
             advice = "Fit the tagger on other sentences first, or compare on a split."
             raise SrllibError("these sentences are to test on, not to learn from", advice=advice)
-        return self.data
+        split = copy.copy(self.data)
+        split.test = SentenceList(frame_scoring.questions(split.test, "text"))
+        return split
 
     def ask(self, model: Any) -> SentenceList:
-        return model.predict(frame_scoring.questions(self.gold, self.test))
+        return self.matched(model.predict(frame_scoring.questions(self.gold, self.test)))
 
     def matched(self, answers: Any) -> SentenceList:
         if not isinstance(answers, Sequence) or not all(
@@ -208,26 +130,5 @@ class FrameTask(Task):
     def scores(self, sums: pd.DataFrame, measure: str) -> pd.DataFrame:
         return frame_scoring.scores(sums, measure)
 
-    def write(self, answers: SentenceList, path: Path) -> None:
-        from srllib.io.frames.jsonl import write_frames
 
-        write_frames(answers, path)
-
-    def read(self, path: Path) -> SentenceList:
-        from srllib.io.frames.files import read_frames
-
-        return read_frames(path)
-
-
-def _digest(sentences: Sequence[FrameSentence]) -> str:
-    """Of the sentences as they are now, since a user can edit or replace a split's parts."""
-    digest = hashlib.sha256()
-    for sentence in sentences:
-        frames = [
-            (f.target, f.name, f.lu, [(e.start, e.end, e.role) for e in f.elements or []])
-            for f in sentence.frames or []
-        ]
-        digest.update(
-            ascii([sentence.text, sentence.tokens, sentence.tree, sentence.extra, frames]).encode()
-        )
-    return digest.hexdigest()
+Task: TypeAlias = RoleTask | FrameTask

@@ -20,6 +20,7 @@ class RelationBaseline(Inducer):
     """The `roles` - 1 most frequent relations each get a cluster, and the rest share one."""
 
     kind = "baseline"
+    _self_contained = True
     roles: int = 21
 
     def __post_init__(self) -> None:

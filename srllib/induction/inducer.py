@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -28,6 +29,13 @@ class Inducer(Model):
     rename: Table | Mapping[str, str] = field(default=(), kw_only=True)
 
     def __post_init__(self) -> None:
+        # Text such as "no" would pass for True, and 2.5 for a count.
+        for name, kind in ((each.name, each.type) for each in fields(self._stock_class())):
+            if kind in (int, bool) and (value := getattr(self, name)) is not None:
+                if not isinstance(value, Real | np.bool_) or value % 1:
+                    advice = "Give a whole number." if kind is int else "Give True or False."
+                    raise SrllibError(f"{name} has the wrong type", value=value, advice=advice)
+                setattr(self, name, kind(value))
         self.rename = rename_rows(self.rename)
 
     @abstractmethod
@@ -66,11 +74,13 @@ def load_inducer(path: StrPath) -> Inducer:
 def make_inducer(model: str, jobs: int | None = None, **settings: Any) -> Inducer:
     """An inducer by name. It must have every one of `settings`."""
     check_choice("model", model, INDUCERS)
-    known = {field.name for field in fields(INDUCERS[model])}
-    for name in settings.keys() - known:
-        advice = "Leave it out, or choose another model."
-        raise SrllibError(f"the {model} model has no such setting", value=name, advice=advice)
-    return INDUCERS[model](**settings | ({"jobs": jobs} if "jobs" in known else {}))
+    default = INDUCERS[model]()
+    workers = {"jobs": jobs} if "jobs" in default.runtime_settings() else {}
+    try:
+        return default.with_settings(**settings | workers)
+    except TypeError as error:
+        problem = f"a setting has the wrong type ({error})"
+        raise SrllibError(problem, value=settings, advice="Correct its value.") from None
 
 
 def warn_if_mostly_new(values: pd.Series, known: list[str], what: str, corpus: Corpus) -> None:

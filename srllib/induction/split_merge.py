@@ -27,6 +27,7 @@ class SplitMerge(Inducer):
     """
 
     kind = "split-merge"
+    _self_contained = True
 
     @whole
     def fit(self, corpus: Corpus) -> Self:

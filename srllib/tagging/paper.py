@@ -40,6 +40,7 @@ class PaperTagger(Tagger):
     """
 
     kind = "paper"
+    _self_contained = True
     _adjustable = ("threshold", "parser", "overparsing", "pipeline")
     trainer: str = "lbfgs"
     iterations: int = 300
@@ -224,28 +225,17 @@ class PaperTagger(Tagger):
             raise SrllibError(problem, value=sentence.text, advice=advice)
         super().check(sentence)
 
-    def depends_on(self) -> list[Any]:
-        return [*self._atoms.values(), PARTS["trees"].parser_version(self.parser, self.pipeline)]
-
     @classmethod
     def upgrade(cls, settings: dict[str, Any]) -> dict[str, Any]:
         return {"parser": "charniak"} | settings
-
-    def _templates(self) -> list[list[Template]]:
-        tables = self.identification_templates, self.role_templates
-        return [templates.without(table, self.without) for table in tables]
-
-    def _check_fitted(self) -> None:
-        super()._check_fitted()
-        if self._templates() != [self.identifier_.templates, self.classifier_.templates]:
-            raise SrllibError("the templates were changed after fitting", advice="Call fit again.")
 
     def _make_stages(self) -> None:
         roles = {frame: sorted(names) for frame, names in self.inventory_.roles.items()}
         # The search keeps a state for every three roles in a row.
         most = max(map(len, roles.values()))
         limits.check_limit("roles in a frame", most, limits.PAPER_FRAME_ROLES)
-        table_2, table_3 = self._templates()
+        table_2 = templates.without(self.identification_templates, self.without)
+        table_3 = templates.without(self.role_templates, self.without)
         if not all(templates.without(table, ["history"]) for table in (table_2, table_3)):
             advice = "Each list needs a template that reads no earlier label: leave out fewer."
             raise SrllibError("no feature is left", value=self.without or None, advice=advice)

@@ -29,14 +29,12 @@ def client(tmp_path):
 
 
 @pytest.mark.parametrize("kill", [False, True])
-def test_a_sweep_equals_the_serial_one(kill, client, tmp_path, monkeypatch):
-    monkeypatch.setenv("SRLLIB_CACHE", str(tmp_path / "serial"))
+def test_a_sweep_equals_the_serial_one(kill, client, tmp_path):
     serial = srllib.sweep(GRID, jobs=1)
-    monkeypatch.setenv("SRLLIB_CACHE", str(tmp_path / "cluster"))
     victim, killed_at = next(iter(client.run(os.getpid).values())), []
 
     def kill_in_mid_run():
-        while len(done := list(tmp_path.glob("cluster/answers/[!.]*"))) < 2:
+        while len(done := client.get_task_stream()) < 2:
             time.sleep(0.02)
         os.kill(victim, signal.SIGKILL)
         killed_at.append(len(done))

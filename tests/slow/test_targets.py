@@ -60,7 +60,9 @@ def test_the_shipped_tagger_by_other_taggers_protocol(framenet):
 )
 def test_the_taggers(split, model, targets, framenet):
     tagger = srllib.PaperTagger(parser="charniak") if model == "paper" else srllib.FullTagger()
+    data = framenet.split(split)
+    tagger.fit(data)
     for row, target in targets.items():
         test, measure = ROWS[row]
-        results = srllib.compare(framenet.split(split), {model: tagger}, part="test", test=test)
+        results = srllib.compare(data, {model: tagger}, part="test", test=test)
         assert results.f1(model, measure).value >= target, row

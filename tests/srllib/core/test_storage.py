@@ -1,60 +1,29 @@
 """Saved models, outputs and the cache lose nothing."""
 
-import json
 import os
 import signal
 import subprocess
 import sys
-import zipfile
-from pathlib import Path
 
 import pytest
 import released
-from samples import FIXTURES, cooking, labels
+from samples import FIXTURES
+from storage_promises import check_released_model, released_models
 
 import srllib
 from srllib import SrllibError
 from srllib.core import cache, limits
 from srllib.core.archive import FORMAT_VERSION, write_parts
 from srllib.core.outputs import check_outputs, write_text
-from srllib.corpus.example import example_corpus
 
 
 def python(code, *arguments):
     return subprocess.Popen([sys.executable, "-c", code, *arguments], stdout=subprocess.PIPE)
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_models_of_the_first_format_versions_give_their_stored_answers(version):
-    """Never make these fixtures again: they stand for what users have saved."""
-    folder = FIXTURES / f"format-{version}"
-    for kind, wanted in json.loads((folder / "answers.json").read_text()).items():
-        if kind in ("paper", "full"):
-            gold = list(cooking(1, 3))
-            answers = srllib.load_tagger(folder / f"{kind}.model").predict(
-                srllib.questions(gold, "A")
-            )
-            assert labels(answers) == labels(gold)
-            table = answers.to_pandas()
-        else:
-            table = srllib.load_inducer(folder / f"{kind}.model").predict(example_corpus())
-        assert list(table["role"]) == wanted["role"]
-        assert list(table["probability"]) == pytest.approx(wanted["probability"], abs=1e-3)
-
-
-@pytest.mark.parametrize(
-    "path", sorted(FIXTURES.glob("format-*/*.model")), ids=lambda p: f"{p.parent.name}/{p.stem}"
-)
-def test_a_released_model_answers_as_it_did_in_every_test(path, tmp_path):
-    recorded = json.loads(path.with_name(released.RECORD).read_text())[path.name]
-    is_tagger = "roles" not in recorded
-    (srllib.load_tagger if is_tagger else srllib.load_inducer)(path).save(tmp_path / path.name)
-    for answers in (released.answers(path), released.answers(tmp_path / path.name)):
-        assert answers.keys() == recorded.keys()
-        for test, rows in recorded.items():
-            names, chances = zip(*answers[test], strict=True)
-            assert list(names) == [name for name, _ in rows], test
-            assert list(chances) == pytest.approx([chance for _, chance in rows], abs=1e-4), test
+@released_models("baseline", "ordering", "split-merge", "paper")
+def test_a_released_model_answers_as_it_did(path, tmp_path):
+    check_released_model(path, tmp_path)
 
 
 def test_bad_models(write, tmp_path, monkeypatch):
@@ -73,14 +42,6 @@ def test_bad_models(write, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MODEL_BYTES", 100)
     with pytest.raises(SrllibError, match="past the limit"):
         srllib.load_inducer(good)
-
-
-def test_a_model_holds_only_arrays_and_json(full_tagger, tmp_path):
-    full_tagger.save(tmp_path / "model")
-    assert {Path(n).suffix for n in zipfile.ZipFile(tmp_path / "model").namelist()} == {
-        ".json",
-        ".npy",
-    }
 
 
 def test_a_kill_in_mid_write_leaves_the_old_file(write):
@@ -164,10 +125,9 @@ def test_every_format_version_has_its_fixtures():
     assert versions == [f"format-{version + 1}" for version in range(FORMAT_VERSION)]
 
 
-def test_a_subclass_loads_as_itself_or_not_at_all(small_corpus, tmp_path):
-    class Lumper(srllib.RelationBaseline):
-        pass
-
+@pytest.mark.parametrize("members", [{}, {"kind": "baseline"}])
+def test_a_subclass_loads_as_itself_or_not_at_all(members, small_corpus, tmp_path):
+    Lumper = type("Lumper", (srllib.RelationBaseline,), members)
     Lumper().fit(small_corpus).save(tmp_path / "model")
     assert type(srllib.load_inducer(tmp_path / "model")) is Lumper
     Lumper.__qualname__ = "Another"

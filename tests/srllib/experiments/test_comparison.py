@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -79,7 +77,7 @@ def test_a_broken_answer_gets_no_score(change, cause, wsj, roles):
         srllib.score_roles(wsj, change(roles))
 
 
-def test_taggers_on_dev_unless_told_otherwise(split, empty_cache):
+def test_taggers_on_dev_unless_told_otherwise(split):
     silent = [srllib.FrameSentence(sentence.text, []) for sentence in split.dev]
     systems = {"paper": srllib.PaperTagger(iterations=20), "gold": split.dev, "none": silent}
     result = srllib.compare(split, systems)
@@ -97,7 +95,7 @@ def test_taggers_on_dev_unless_told_otherwise(split, empty_cache):
         srllib.compare(split, systems, part="test")
 
 
-def test_an_interrupted_fit_leaves_nothing(split, empty_cache, monkeypatch):
+def test_an_interrupted_fit_leaves_nothing(split, monkeypatch):
     tagger, fit = srllib.PaperTagger(iterations=20), srllib.PaperTagger._fit
 
     def interrupted(self, data):
@@ -109,7 +107,7 @@ def test_an_interrupted_fit_leaves_nothing(split, empty_cache, monkeypatch):
         for call in (lambda: tagger.fit(split), lambda: srllib.compare(split, {"x": tagger})):
             with pytest.raises(KeyboardInterrupt):
                 call()
-    assert not tagger.is_fitted and not list(empty_cache.glob("[at]*/*"))
+    assert not tagger.is_fitted
     assert srllib.compare(split, {"x": tagger}).f1("x").value > 90
 
 
@@ -131,19 +129,3 @@ def test_too_few_groups_give_no_reliable_interval():
     flags = pd.Series(np.arange(200) % 3 == 0)
     assert share(flags, flags.index % 20).reliable
     assert f"{share(flags, flags.index % 2)}" == "33.5 (too little data)"
-
-
-def test_score_takes_a_second_system(wsj, roles, split, cli, tmp_path):
-    roles.to_csv(tmp_path / "a.csv", index=False)
-    roles.assign(role="one").to_csv(tmp_path / "b.csv", index=False)
-    _, out, _ = cli(
-        "score", "wsj-sample", tmp_path / "a.csv", "--against", tmp_path / "b.csv", "--json"
-    )
-    wanted = srllib.compare(wsj, {"a": roles, "b": roles.assign(role="one")}).gain("a", "b")
-    assert json.loads(out)["gain"]["purity_and_collocation"] == pytest.approx(wanted._asdict())
-    gold, asked = tmp_path / "gold.jsonl", tmp_path / "asked.jsonl"
-    srllib.write_frames(split.dev, gold)
-    srllib.write_frames(srllib.questions(split.dev, "B"), asked)
-    assert "exact span and role     +100.00" in cli("score", gold, gold, "--against", asked)[1]
-    status, _, error = cli("score", asked, asked)
-    assert status == 2 and "'role'" in error

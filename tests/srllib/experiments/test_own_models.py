@@ -223,6 +223,7 @@ def test_false_and_missed_arguments_earn_nothing():
         ({"primary_roles": ["two"]}, "wrong type"),
         ({"iterations": [2.5]}, "wrong type"),
         ({"features": [5]}, "wrong type"),
+        ({"engine": ["quick"]}, "unknown engine"),
         ({"corpus": [None]}, "wrong type"),
         ({"model": [["ordering"]]}, "unknown model"),
         ({"seed": []}, "empty"),

@@ -6,7 +6,7 @@ import pytest
 from enumeration import enumerated
 from numpy.testing import assert_allclose
 
-from srllib import Corpus, OrderingModel, SharedModel
+from srllib import OrderingModel
 from srllib.induction import ordering
 from srllib.induction.em import VerbFrame
 from srllib.induction.fast import estimation, kernels
@@ -82,20 +82,6 @@ def test_the_number_of_orderings():
     assert [len(ordering.orderings(k)) for k in (0, 2, 4)] == [1, 11, 261]
 
 
-@pytest.fixture(scope="module")
-def tangled():
-    """Frames of up to five arguments, many of which begin alike."""
-    rng = np.random.default_rng(0)
-    rows = []
-    for sentence in range(24):
-        verb = {"sentence": sentence, "lemma": rng.choice(["a", "b"])}
-        verb["voice"] = rng.choice(["active", "passive"])
-        for side in sorted(rng.choice(["left", "right"], rng.integers(1, 6))):
-            looks = {"deprel": rng.choice(["nsubj", "obj", "obl"]), "pos": rng.choice(["N", "V"])}
-            rows.append(verb | looks | {"side": side, "size": rng.choice([1, 2, np.nan])})
-    return Corpus.from_pandas(pd.DataFrame(rows))
-
-
 @pytest.mark.parametrize(
     "settings",
     [
@@ -130,22 +116,3 @@ def test_a_fit_equals_its_plain_steps(settings, tangled):
 
 def frames_of(tables):
     return [tables.orderings, tables.stop, tables.secondary, *tables.features.values()]
-
-
-@pytest.mark.parametrize("model", [OrderingModel, SharedModel])
-def test_a_model_answers_by_the_distributions_that_it_shows(model, tangled):
-    model = model(roles=4, iterations=2, features=["pos", "side"]).fit(tangled)
-    likelihoods, posteriors = model.log_likelihood(tangled), model.predict_proba(tangled)
-    roles, lasting = model.predict(tangled)["role"].cat.codes, model._observe(tangled).lasting
-    for predicate, frame in tangled.arguments.groupby(tangled.links["predicate"]):
-        shown = model.distributions(frame["lemma"].iloc[0])
-        stop = shown.stop.to_numpy().reshape(-1, 2, 2)
-        theta = ordering.Theta(shown.orderings.to_numpy().T, stop, shown.secondary.to_numpy(), [])
-        emitted = lasting.table[lasting.row[frame.index]]
-        for name, table in shown.features.items():
-            emitted *= table.loc[frame[name]].to_numpy()
-        left, voice = (frame["side"] == "left").sum(), int(frame["voice"].iloc[0] == "passive")
-        chances, wanted, _ = enumerated(theta, emitted, left, voice, 2)
-        assert likelihoods[predicate] == pytest.approx(np.log(sum(chances.values())))
-        assert_allclose(posteriors.loc[frame.index], wanted, atol=1e-9)
-        assert chances[tuple(roles[frame.index])] == pytest.approx(max(chances.values()), abs=0)

@@ -2,41 +2,35 @@ import functools
 import os
 import subprocess
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from inducer_promises import *  # noqa: F403
 
 import srllib
-from srllib import OrderingModel, RelationBaseline, SharedModel, SplitMerge, SrllibError
+from srllib import OrderingModel, RelationBaseline, SplitMerge, SrllibError
 from srllib.induction.fast import estimation
 
 assert_same = functools.partial(pd.testing.assert_frame_equal, check_exact=True)
 MODELS = [
     RelationBaseline(),
+    RelationBaseline(roles=1),
     SplitMerge(),
     OrderingModel(iterations=3),
+    OrderingModel(iterations=1, features="pos"),
     OrderingModel(iterations=2, features="deprel,head,vector", start="random", primary_roles=1),
-    SharedModel(iterations=3),
 ]
-every_model = pytest.mark.parametrize("model", MODELS, ids=lambda model: model.kind)
 
 
-@every_model
-def test_gold_roles_change_nothing(model, wsj):
-    blind = replace(wsj, gold=pd.Series(pd.Categorical(["ARG"] * len(wsj))))
-    assert_same(replace(model).fit(wsj).predict(wsj), replace(model).fit(blind).predict(blind))
+@pytest.fixture(params=MODELS, ids=lambda model: model.kind)
+def inducer(request):
+    return request.param
 
 
-@every_model
-def test_a_loaded_model_predicts_as_before(model, small_corpus, wsj, tmp_path):
-    model = replace(model).fit(small_corpus)
-    model.save(tmp_path / "model")
-    for corpus in (small_corpus, wsj):  # the second is all unseen verbs and values
-        roles = srllib.load_inducer(tmp_path / "model").predict(corpus)
-        assert_same(roles, model.predict(corpus))
-        assert roles["probability"].between(0, 1).all()
+@pytest.fixture
+def em_class():
+    return OrderingModel
 
 
 def test_the_processor_changes_nothing(wsj, tmp_path):
@@ -45,13 +39,6 @@ def test_the_processor_changes_nothing(wsj, tmp_path):
     subprocess.run([sys.executable, "-c", fit], cwd=tmp_path, env=os.environ | plain, check=True)
     theirs = srllib.load_inducer(tmp_path / "m")
     assert_same(theirs.predict(wsj), OrderingModel().fit(wsj).predict(wsj))
-
-
-@pytest.mark.parametrize("model", [OrderingModel, SharedModel])
-def test_threads_change_nothing(model, wsj):
-    one, two = (model(iterations=3, jobs=jobs).fit(wsj) for jobs in (1, 3))
-    assert_same(one.predict(wsj), two.predict(wsj))
-    assert_same(one.history_, two.history_)
 
 
 @pytest.mark.parametrize(
@@ -114,15 +101,6 @@ def test_a_primary_role_never_repeats(wsj):
     primary = roles[roles["role"].isin(["P1", "P2"])]
     assert len(primary) > 10_000
     assert not primary.duplicated(["frame", "role"]).any()
-
-
-def test_the_shared_model_beats_its_rivals_and_its_start(wsj):
-    def f1(model):
-        return srllib.score_roles(wsj, model.fit(wsj).predict(wsj))["f1"]
-
-    shared = f1(SharedModel())
-    assert shared > f1(RelationBaseline()) + 6
-    assert shared > f1(SharedModel(iterations=0))
 
 
 @pytest.mark.parametrize(

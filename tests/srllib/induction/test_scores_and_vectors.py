@@ -56,12 +56,9 @@ def test_text_and_binary_vectors_agree(write, empty_cache):
         read_vectors(write(binary[:-9]))
 
 
-def test_a_sweep_has_a_row_for_each_point_and_resumes(small_corpus, empty_cache):
+def test_a_sweep_has_a_row_for_each_point(small_corpus):
     path = str(small_corpus.origin["files"][0].path)
     grid = {"corpus": [path], "primary_roles": [0, 1], "iterations": [2]}
-    first = sweep(grid, jobs=1)
-    done = {file: file.stat().st_mtime_ns for file in (empty_cache / "answers").iterdir()}
-    larger = sweep(grid | {"primary_roles": [0, 1, 2]}, jobs=1)
-    pd.testing.assert_frame_equal(larger[:2], first)
-    assert len(list((empty_cache / "answers").iterdir())) == len(done) + 1
-    assert all(file.stat().st_mtime_ns == time for file, time in done.items())
+    larger = sweep(grid | {"primary_roles": np.arange(3)}, jobs=1)
+    pd.testing.assert_frame_equal(larger[:2], sweep(grid, jobs=1))
+    assert list(larger["primary_roles"]) == [0, 1, 2]

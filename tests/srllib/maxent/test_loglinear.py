@@ -6,7 +6,6 @@ from scipy.optimize import approx_fprime
 from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
-from srlextras.full.calibration import calibrated, fit_calibration
 from srllib.maxent.loglinear import FastProblem
 from srllib.maxent.quasi_newton import lbfgs
 from srllib.maxent.search import n_best
@@ -86,12 +85,3 @@ def test_search_equals_enumeration(order, length, n):
     assert sum(paths[0].steps) + bonus[range(length), wanted[0]].sum() == pytest.approx(
         paths[0].score
     )
-
-
-def test_calibration_recovers_a_known_line():
-    rng = np.random.default_rng(0)
-    odds = rng.normal(0, 3, 50_000)
-    right = rng.random(len(odds)) < 1 / (1 + np.exp(-(0.5 * odds - 0.4)))
-    line = fit_calibration(1 / (1 + np.exp(-odds)), right)
-    assert line == pytest.approx([0.5, -0.4], abs=0.03)
-    assert calibrated(calibrated(0.3, line), line, inverse=True) == pytest.approx(0.3)

@@ -53,9 +53,8 @@ def test_a_model_of_the_first_format_has_the_papers_templates_and_parser():
 
 
 def test_an_atom_is_learned_from_and_travels_to_a_worker():
-    function = define_first_word()
+    define_first_word()
     sent = cloudpickle.dumps(with_first_word())
-    assert function in with_first_word().depends_on()
     atoms._defined.clear()
     tagger = pickle.loads(sent).fit(TRAIN)
     (answer, *_) = answers = tagger.predict(ASKED)

@@ -1,19 +1,18 @@
-"""What both taggers promise."""
+"""What every tagger promises. A test module imports these, and has the fixture `tagger`."""
 
+import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from samples import cooking, labels
 
 import srllib
 from srllib import Element, Frame, FrameSentence, SrllibError
+from srllib.corpus.splits import Inventory, Split
+from srllib.experiments import saved
 
 GOLD = list(cooking(1, 20))
-
-
-@pytest.fixture(params=["paper_tagger", "full_tagger"])
-def tagger(request):
-    return request.getfixturevalue(request.param)
 
 
 @pytest.mark.parametrize("test", "AB")
@@ -67,3 +66,31 @@ def test_explanations_favour_the_chosen_role(tagger):
 def test_training_needs_whole_annotations(tagger):
     with pytest.raises(SrllibError, match="'role'"):
         replace(tagger).fit(srllib.questions(GOLD, "B"))
+
+
+def test_a_model_holds_only_arrays_and_json(tagger, tmp_path):
+    tagger.save(tmp_path / "model")
+    names = zipfile.ZipFile(tmp_path / "model").namelist()
+    assert {Path(name).suffix for name in names} == {".json", ".npy"}
+
+
+def test_a_later_notebook_loads_only_the_tagger_that_it_would_have_trained(tagger, tmp_path):
+    def split(**changes):
+        parts = {"train": list(cooking(0, 20)), "dev": list(cooking(1, 5)), "exemplars": []}
+        return Split("mine", Inventory(), [], (parts | changes).get)
+
+    def is_loaded(tagger, split):
+        return saved.load_if_saved(tagger, split, prefix).is_fitted
+
+    fresh, prefix = replace(tagger), str(tmp_path / "out" / "quick")
+    assert not is_loaded(fresh, split())
+    fitted, asked = saved.fit_and_save(fresh, split(), prefix), srllib.questions(GOLD, "A")
+    assert saved.load_if_saved(fresh, split(), prefix).predict(asked) == fitted.predict(asked)
+
+    edited = split()
+    edited.train[-1].frames[0].elements[0].role = "Other"
+    assert not is_loaded(fresh, edited) and not is_loaded(fresh, split(dev=[]))
+    assert not is_loaded(replace(fresh, threshold=0.6), split())
+    assert not is_loaded(type("Mine", (type(fresh),), {})(**fresh.settings()), split())
+    tagger.save(next(tmp_path.glob("out/*.model")))
+    assert not is_loaded(fresh, split())

@@ -1,0 +1,17 @@
+import pandas as pd
+import spacy
+
+import srllib
+
+
+def test_a_pipeline_that_is_retrained_in_its_folder(tmp_path, empty_cache):
+    def verbs():
+        texts = pd.DataFrame({"text": ["Ann sold the farm."]})
+        return set(srllib.read_corpus(texts, pipeline=tmp_path / "mine").arguments["lemma"])
+
+    nlp = spacy.load("en_core_web_sm", exclude=["ner"])
+    nlp.to_disk(tmp_path / "mine")
+    assert verbs() == {"sell"}
+    nlp.get_pipe("attribute_ruler").add([[{"ORTH": "sold"}]], {"LEMMA": "vend"})
+    nlp.to_disk(tmp_path / "mine")
+    assert verbs() == {"vend"}
