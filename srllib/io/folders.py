@@ -46,8 +46,7 @@ def members(archive: StrPath) -> list[Path]:
     """An archive's files, unpacked in the cache. Errors call each by its place in the archive."""
     with read_errors_named(archive):
         folder = unpacked(Path(archive), cache_folder() / "archives" / checksum([archive]))
-    names = {path: path.relative_to(folder).as_posix() for path in files_under(folder)}
-    return [Copy(path).of(f"{os.fspath(archive)}/{name}") for path, name in names.items()]
+    return [Copy(path).of(f"{archive}/{name}") for name, path in _by_name(folder).items()]
 
 
 def unpacked(archive: Path, folder: Path, inner: str = "") -> Path:
@@ -94,5 +93,9 @@ def is_intact(folder: Path) -> bool:
 
 
 def _listing(folder: Path) -> dict[str, list[int]]:
-    stats = {path.relative_to(folder).as_posix(): path.stat() for path in files_under(folder)}
+    stats = {name: path.stat() for name, path in _by_name(folder).items()}
     return {name: [status.st_size, status.st_mtime_ns] for name, status in stats.items()}
+
+
+def _by_name(folder: Path) -> dict[str, Path]:
+    return {"/".join(path.parts[len(folder.parts) :]): path for path in files_under(folder)}

@@ -122,4 +122,4 @@ def _formats() -> Iterator[Any]:
 
 
 def _advice() -> str:
-    return f"Give {'; or '.join(each.NAME for each in _formats())}."
+    return f"Give {'; or '.join(each.NAME for each in _formats())}. See docs/formats.md."

@@ -1,10 +1,12 @@
 import json
 import random
+from types import SimpleNamespace
 
 import pytest
 from samples import cooking
 
-from srllib import SrllibError, read_frames, write_frames
+from srllib import FrameSentence, SrllibError, read_frames, write_frames
+from srllib.io.frames import files
 from srllib.io.frames.jsonl import json_line, senseval_lines
 
 LINE = {
@@ -70,7 +72,36 @@ def test_mutations_give_sentences_or_our_error(write):
             ["null", "[]", "{}", "-1", "1e999", '""', "NaN"]
         )
         try:
-            json_line(*read_frames(write(" ".join(pieces))))
+            json_line(*read_frames(write(" ".join(pieces), "a.jsonl")))
         except SrllibError:
             refused += 1
     assert 0 < refused < 300
+
+
+def test_our_own_formats_load_no_plugin(write, monkeypatch):
+    monkeypatch.setattr(
+        files, "FRAME_FORMATS", SimpleNamespace(values=lambda: map(pytest.fail, "!"))
+    )
+    xml = (
+        '<?xml version="1.0"?>\n<!-- <a> --><lexUnit><sentence><text>Go</text></sentence></lexUnit>'
+    )
+    for content, name in [(GOOD, "a.jsonl"), (GOOD, "no suffix"), (xml, "a.xml")]:
+        assert len(read_frames(write(content, name))) == 1
+
+
+def test_a_package_can_add_a_format(write, tmp_path, monkeypatch):
+    quoted = SimpleNamespace(
+        NAME="quotations",
+        SUFFIXES=(".quote",),
+        recognises=lambda lines: lines[0].startswith("> "),
+        read=lambda path, encoding: [(1, lambda: FrameSentence(path.read_text(encoding)[2:]))],
+    )
+    monkeypatch.setattr(files, "FRAME_FORMATS", {"quoted": quoted})
+    write("> Go", "in/a.quote")
+    write(b"\x89PNG\0", "in/picture.png")
+    assert [sentence.text for sentence in read_frames(tmp_path / "in")] == ["Go"]
+    with pytest.raises(SrllibError, match=r"Give JSON Lines.* or quotations"):
+        read_frames(write('<frame name="Motion"><lexUnit/></frame>'))
+    write("> Go".encode("utf-16"), "in/b.quote")
+    with pytest.raises(SrllibError, match=r"b.quote, line 1: this is not utf-8"):
+        read_frames(tmp_path / "in")
