@@ -10,11 +10,16 @@ from srllib.io.table_writers import suffix_of
 from srllib.io.tables import format_of
 
 _OTHER_SUFFIX = re.compile(
-    r"x?html?|xml|rtf|docx?|odt|epub|pdf|tex|srt|vtt|xls[xmb]?|ods|zip|tar|tgz|7z|rar|zst|mrg"
+    r"x?html?|xml|rtf|docx?|odt|epub|pdf|tex|srt|vtt|xls[xmb]?|ods|zip|tar|tgz|7z|rar|zst|props?"
 )
-# Markup, PDF, RTF, one JSON document, or a bracketed tree.
 _OTHER_OPENING = re.compile(
-    r"\s*(<\?xml|<!(?i:doctype)|<html|%PDF|\{\\rtf|\[\s*\{|\{\s*\n|\(\s*([A-Z]+\s*)?\([(A-Z])"
+    r"""\s*+(?:
+        <\?xml | <!(?i:doctype) | <\w[^<>]*>\s*<\w | %PDF | \{\\rtf
+      | \[\s*\{ | \{\s*\n                                      # one JSON document
+      | \(\s*(?:[A-Z]+\s*)?\([(A-Z] | .{0,200}\s\([A-Z(\d]+\*  # a tree, or its bits in a column
+      | 1(?:\t[^\t\n]*){13}\t(?:O|[BIS]-\S+)\r?\n               # open-SESAME
+    )""",
+    re.VERBOSE,
 )
 _CONLL_ROW = re.compile(r"\s*(#.*\s+)*+1(-\d+)?\t[^\t]+(\t[^\t\n]*){6}")
 
@@ -31,8 +36,10 @@ def kind_of(path: Path, text_column: str | None, encoding: str) -> str:
         raise SrllibError("this is neither prose nor a table", value=opening[:40], advice=advice)
     if format:
         return "jsonl" if format == "jsonl" else "table"
-    if "conll" in suffix or _CONLL_ROW.match(opening):
+    if suffix == "conllu" or _CONLL_ROW.match(opening):
         return "conllu"
+    if "conll" in suffix:
+        raise SrllibError("these columns are not CoNLL-U's", advice=advice)
     header = find_header(sample, "text")
     # In prose, a comma stands before a space or a quotation mark, or within a number.
     is_tight = all(cell[:1].isalpha() for cell in header.cells)

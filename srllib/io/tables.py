@@ -102,8 +102,9 @@ def _flat(frame: pd.DataFrame) -> pd.DataFrame:
 def _parquet_frames(path: Path) -> Iterator[pd.DataFrame]:
     def dtype(kind: pa.DataType) -> Any:
         """A type that is the same in every batch, whatever values it has or lacks."""
-        if not isinstance(kind, pa.ExtensionType):
-            return pd.ArrowDtype(kind.value_type if pa.types.is_dictionary(kind) else kind)
+        if getattr(kind, "extension_name", "").startswith("pandas."):
+            return kind.to_pandas_dtype()
+        return pd.ArrowDtype(kind.value_type if pa.types.is_dictionary(kind) else kind)
 
     pd.DataFrame().to_parquet()  # which teaches Arrow pandas' periods and intervals
     with open_bytes(path) as stream:

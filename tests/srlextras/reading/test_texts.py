@@ -176,6 +176,7 @@ def test_other_formats_are_refused_by_name(suffix, write):
         b"\xd0\xcf\x11\xe0\xa1\xb1",
         '[{"text": "She left."}]',
         "( (S (NP (PRP She)) (VP (VBD left))))",
+        "She PRP (S(NP*) - (A0*)\nleft VBD (VP*)) leave (V*)\n",
         "id,text\n1,Well, she left.\n",
         "1\tShe left.\n2\tHe came.\n",
     ],

@@ -76,7 +76,14 @@ def test_a_bad_row_is_placed(text, cause, write):
     assert caught.value.line == 2
 
 
-@pytest.mark.parametrize("index", [pd.RangeIndex(7, 1207, 2, name="id"), pd.Index(["a"] * 600)])
+@pytest.mark.parametrize(
+    "index",
+    [
+        pd.RangeIndex(7, 1207, 2, name="id"),
+        pd.Index(["a"] * 600),
+        pd.period_range("2020", periods=600, freq="M", name="month"),
+    ],
+)
 def test_parquet_has_the_same_types_in_every_batch(index, tmp_path):
     numbers, kinds = [*range(599), None], ["a"] * 599 + ["b"]
     columns = {"n": pd.array(numbers, "Int64"), "kind": pd.Categorical(kinds)}
