@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 
 from scripts.headlines import Marked, recombined, telegraphic
+from scripts.networks import fit_network, network_parts
 from srlextras.events.features import Features
-from srlextras.events.gold import GoldSentence, read_gold
 from srlextras.events.model import SHIPPED, EventModel
-from srlextras.events.network import Network, fit_network
+from srlextras.events.network import Network
 from srlextras.events.page import Page
 from srlextras.events.parse import Clauses
 from srlextras.events.phrases import Candidate, candidates, phrase
@@ -29,6 +29,8 @@ from srlextras.events.words import WORDS
 from srlextras.full.encoder import Encoder, encoder_checksum
 from srlextras.full.syntax import analyse
 from srlextras.full.tagger import DEFAULT_ENCODER
+from srlextras.texts.event_scores import GoldSentence, read_gold
+from srllib.core.archive import save_model
 from srllib.corpus.frames import FrameSentence, Span
 from srllib.corpus.passage import DEFAULT_PIPELINE, Passage
 from srllib.corpus.sentences import Sentence
@@ -167,7 +169,11 @@ def _overlap(a: Span, b: Span) -> float:
 
 def main(corpus: str, out: str = str(SHIPPED), judgements: str = "") -> None:
     path = judgements or Path(corpus).resolve().parents[1] / "factuality/train.csv"
-    fit_events(read_gold(corpus), pd.read_csv(path, keep_default_na=False)).save(out, CREDIT)
+    model = fit_events(read_gold(corpus), pd.read_csv(path, keep_default_na=False))
+    parts = network_parts(model.verb_network, "verbs") | network_parts(model.role_network, "roles")
+    parts |= network_parts(model.status_network, "statuses")
+    parts |= {"lemmas": model.lemmas, "encoder": model.encoder, "credit": CREDIT}
+    save_model(out, "events", parts)
 
 
 if __name__ == "__main__":

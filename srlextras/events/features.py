@@ -15,6 +15,7 @@ from srlextras.events.parse import NONE, Clauses
 from srlextras.events.phrases import Candidate, preposition
 from srlextras.events.status import governor, opener_of
 from srlextras.events.words import WORDS
+from srlextras.full.syntax import string_ids
 
 VERB_TEMPLATES = [
     *("verb.word", "verb.tag", "verb.relation", "verb.tag verb.relation", "verb.suffix"),
@@ -63,7 +64,7 @@ class Features:
         self.vectors = parse.tokens.vectors if parse.tokens.vectors.size else None
         words = parse.tokens.strings["word"]
         distinct = words.categories.tolist()
-        suffixes = _hashes(word[-3:] for word in distinct)[words.codes]
+        suffixes = string_ids(word[-3:] for word in distinct)[words.codes]
         columns = {**parse.tokens.ids, "suffix": suffixes, "capital": parse.tokens.is_capitalised}
         columns["has_s"] = np.array([word.endswith("s") for word in distinct])[words.codes]
         self.columns = {name: np.append(column, NONE) for name, column in columns.items()}
@@ -89,7 +90,7 @@ class Features:
         places, atoms = self._around([group[0].verb for group in groups])
         transfers, locatives = WORDS["transfers"], WORDS["locatives"]
         atoms["verb_class"] = np.array([(w in transfers) + 2 * (w in locatives) for w in lemmas])
-        atoms["verb.lemma"] = _hashes(lemmas)
+        atoms["verb.lemma"] = string_ids(lemmas)
         places = {name: np.repeat(column, sizes) for name, column in places.items()}
         atoms = {name: np.repeat(column, sizes) for name, column in atoms.items()}
 
@@ -130,9 +131,11 @@ class Features:
         places["governor"] = np.array([governor(parse, verb) for verb in verbs])
         places["end"] = np.array(list(map(parse.last, verbs)))
         heads = places["parent"].tolist()
-        atoms["status"] = _hashes(statuses[verb] for verb in verbs)
-        atoms["parent_status"] = _hashes("" if head == NONE else statuses[head] for head in heads)
-        atoms["opener"] = _hashes(opener_of(parse, verb) for verb in verbs)
+        atoms["status"] = string_ids(statuses[verb] for verb in verbs)
+        atoms["parent_status"] = string_ids(
+            "" if head == NONE else statuses[head] for head in heads
+        )
+        atoms["opener"] = string_ids(opener_of(parse, verb) for verb in verbs)
         features = self._features(STATUS_TEMPLATES, places, atoms)
         return Examples(features, places["verb"][:, None], np.arange(len(verbs) + 1), self.vectors)
 
@@ -148,7 +151,7 @@ class Features:
             "subject": list(map(parse.subject, verbs)),
             "object": list(map(parse.object, verbs)),
         }
-        atoms = {"voice": _hashes(map(parse.voice, verbs))}
+        atoms = {"voice": string_ids(map(parse.voice, verbs))}
         atoms["valence"] = np.array(list(map(self._valence, verbs)), np.int64)
         return {name: np.array(tokens, np.int64) for name, tokens in places.items()}, atoms
 
@@ -195,10 +198,6 @@ def _bucket(numbers: np.ndarray) -> np.ndarray:
 
 def _hash(text: str) -> int:
     return zlib.crc32(text.encode())
-
-
-def _hashes(texts: Iterable[str]) -> np.ndarray:
-    return np.array(list(map(_hash, texts)), np.int64)
 
 
 def _joined(columns: Iterable[np.ndarray], seed: int = 0) -> np.ndarray:

@@ -17,30 +17,18 @@ DTYPES |= {"verb": "str", "verb_start": "int64", "verb_end": "int64"}
 DTYPES |= {"frame": "str", "probability": "float64"}
 for _role in ROLES:
     DTYPES |= {_role: "str", f"{_role}_start": "Int64", f"{_role}_end": "Int64"}
-DETAILS = {"negated": "bool", "modal": "str", "verb_status": "str", "verb_governor": "str"}
-DETAILS |= dict.fromkeys(["verb_particle", "actor_head", "undergoer_head", "oblique"], "str")
-DTYPES |= DETAILS
+DTYPES |= {"negated": "bool", "modal": "str", "verb_status": "str", "verb_governor": "str"}
+DTYPES |= dict.fromkeys(["verb_particle", "actor_head", "undergoer_head", "oblique"], "str")
 
 # pandas' strings are copies. Past this many characters, a column's rows share Python's instead.
 COPIED_CHARACTERS = 50_000_000
 
 
 class EventRow(NamedTuple):
-    """An event, with its sentence's passage and ordinal, and its verb's frame."""
+    """The user's own cells, and ours."""
 
+    own: dict[str, Any]
     event: Event
-    passage: Passage
-    ordinal: int
-    frame: Frame | None
-
-    def cells(self) -> Iterator[Any]:
-        """A value for each of `DTYPES`."""
-        event, frame = self.event, self.frame
-        yield from (self.passage.document, self.ordinal, event.lemma, *event.verb)
-        yield from (frame.name, frame.probability) if frame else (None, None)
-        for role in ROLES:
-            yield from event.roles.get(role, (None, None, None))
-        yield from map(event.details.get, DETAILS)
 
 
 class EventColumns:
@@ -54,13 +42,12 @@ class EventColumns:
     def table(self, rows: Sequence[EventRow]) -> pd.DataFrame:
         columns = {}
         for name, dtype in self.dtypes.items():
-            values = [row.passage.columns.get(name) for row in rows]
+            values = [row.own.get(name) for row in rows]
             characters = sum(len(value) for value in values if isinstance(value, str))
             is_large = characters > COPIED_CHARACTERS
             columns[self.names[name]] = pd.Series(values, dtype=object if is_large else dtype)
-        cells = [tuple(row.cells()) for row in rows]
-        for number, (name, dtype) in enumerate(DTYPES.items()):
-            columns[name] = pd.Series([row[number] for row in cells], dtype=dtype)
+        for name, dtype in DTYPES.items():
+            columns[name] = pd.Series([row.event.get(name) for row in rows], dtype=dtype)
         return pd.DataFrame(columns)
 
 
@@ -73,10 +60,13 @@ def event_rows(
     """`first` is the ordinal of the first of the sentences."""
     frames_at = list(map(_frames_by_character, sentences))
     for event in events:
-        passage, at = passages[event.sentence], frames_at[event.sentence]
-        verb = (offset - passage.start for offset in range(*event.verb))
-        frame = next((at[offset] for offset in verb if offset in at), None)
-        yield EventRow(event, passage, first + event.sentence, frame)
+        number = event["sentence"]
+        passage, at = passages[number], frames_at[number]
+        cells: Event = {"document": passage.document, "sentence": first + number}
+        verb = range(event["verb_start"] - passage.start, event["verb_end"] - passage.start)
+        if frame := next(filter(None, map(at.get, verb)), None):
+            cells |= {"frame": frame.name, "probability": frame.probability}
+        yield EventRow(passage.columns, event | cells)
 
 
 def _frames_by_character(sentence: FrameSentence) -> dict[int, Frame]:

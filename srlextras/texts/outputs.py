@@ -5,6 +5,8 @@ import tempfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import TextIO
 
 import pandas as pd
 
@@ -44,11 +46,14 @@ def tag_into_files(
     """Write the sentences' frames to `out`, Senseval's answer lines, and the table of events."""
     wanted = Wanted(frames, elements=bool(out or senseval), events=bool(events))
     with ExitStack() as stack:
-        writers = [stack.enter_context(_answer_writer(senseval))] if senseval else []
-        if out:
-            is_table = table_format(out, "jsonl") != "jsonl"
-            writer = _element_writer(out) if is_table else _line_writer(out)
-            writers.append(stack.enter_context(writer))
+        writers: list[Writer] = []
+        if senseval:
+            writers.append(partial(_write_answers, stack.enter_context(write_text(senseval))))
+        if out and table_format(out, "jsonl") == "jsonl":
+            stream = stack.enter_context(write_text(out))
+            writers.append(lambda batch: stream.writelines(map(json_line, batch.sentences)))
+        elif out:
+            writers.append(stack.enter_context(_element_writer(out)))
         bar = stack.enter_context(progress(label="Tagging", unit=" sentences"))
 
         def written() -> Iterator[TaggedBatch]:
@@ -74,10 +79,8 @@ def _event_tables(
     columns = EventColumns({k: dtype for k, dtype in texts.dtypes.items() if k not in left_out})
 
     def characters(row: EventRow) -> int:
-        values = map(row.passage.columns.get, columns.names)
-        return ROW_CHARACTERS + sum(
-            len(value) for value in values if isinstance(value, str | bytes)
-        )
+        values = map(row.own.get, columns.names)
+        return ROW_CHARACTERS + sum(len(v) for v in values if isinstance(v, str | bytes))
 
     rows = (row for batch in batches for row in batch.event_rows())
     is_empty, has_warned = True, False
@@ -91,24 +94,11 @@ def _event_tables(
         yield columns.table([])
 
 
-@contextmanager
-def _line_writer(path: StrPath) -> Iterator[Writer]:
-    with write_text(path) as stream:
-        yield lambda batch: stream.writelines(map(json_line, batch.sentences))
-
-
-@contextmanager
-def _answer_writer(path: StrPath) -> Iterator[Writer]:
-    def write(batch: TaggedBatch) -> None:
-        for number, (passage, sentence) in enumerate(
-            zip(batch.passages, batch.sentences, strict=True)
-        ):
-            # A line of JSON keeps its ordinal, whatever was left out before it.
-            ordinal = passage.document if passage.given else batch.first + number
-            stream.writelines(senseval_lines(sentence, ordinal + 1))
-
-    with write_text(path) as stream:
-        yield write
+def _write_answers(stream: TextIO, batch: TaggedBatch) -> None:
+    for number, passage in enumerate(batch.passages):
+        # A line of JSON keeps its ordinal, whatever was left out before it.
+        ordinal = passage.document if passage.given else batch.first + number
+        stream.writelines(senseval_lines(batch.sentences[number], ordinal + 1))
 
 
 @contextmanager

@@ -7,9 +7,8 @@ import pytest
 from distributed import LocalCluster
 
 import srllib
-from srlextras.events.gold import read_gold
 from srlextras.events.roles import ROLES
-from srlextras.events.scores import agreement
+from srlextras.texts.event_scores import agreement, read_gold
 
 pytestmark = pytest.mark.slow
 

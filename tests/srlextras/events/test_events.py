@@ -3,6 +3,7 @@
 import copy
 import io
 import json
+import runpy
 import sys
 
 import numpy as np
@@ -12,12 +13,13 @@ from samples import FIXTURES
 from scipy import sparse
 
 import srllib
-from srlextras.events.gold import read_gold
-from srlextras.events.network import Examples, Network, fit_network, gradients
-from srlextras.events.scores import agreement
+from srlextras.events.network import Examples, Network
 from srlextras.full import encoder
 from srlextras.texts import batches
+from srlextras.texts.event_scores import agreement, read_gold
 
+# The scripts are not installed.
+TRAINING = runpy.run_path(str(FIXTURES.parents[1] / "scripts/networks.py"))
 CASES = FIXTURES / "cases/text"
 ROLES = ["actor", "undergoer", "recipient", "time", "place"]
 COLUMNS = ["document", "sentence", "verb", "verb_start", "verb_end", "frame", "probability"]
@@ -225,7 +227,8 @@ def test_the_gradient_equals_a_numerical_one(has_vectors):
         totals = [1 + np.exp(group).sum(axis=0) for group in (scores[:3], scores[3:])]
         return np.log(totals).sum() - scores[gold].sum()
 
-    found = gradients(network, indicators, np.arange(6), vectors, bounds, gold, np.ones((5, 4)))
+    used, kept = np.arange(6), np.ones((5, 4))
+    found = TRAINING["gradients"](network, indicators, used, vectors, bounds, gold, kept)
     for name, gradient in found.items():
         before, direction = loss(), random.normal(size=gradient.shape)
         getattr(network, name)[...] += 1e-7 * direction
@@ -237,7 +240,8 @@ def test_a_network_learns_what_no_linear_model_can():
     gold = features.sum(axis=1, keepdims=True) == 3
     tokens, vectors = np.zeros((3000, 1), int), np.zeros((1, 2), np.int8)
     examples = Examples(features, tokens, np.arange(3001), vectors)
-    network = Network.restore(fit_network(examples, gold, 16, 6).parts("a"), "a")
+    fitted = TRAINING["fit_network"](examples, gold, 16, 6)
+    network = Network.restore(TRAINING["network_parts"](fitted, "a"), "a")
     assert ((network.probabilities(examples) > 0.5) == gold).all()
 
 
