@@ -130,7 +130,7 @@ class ErrorExplorer:
     """Filter the errors in a comparison of taggers by stage, frame, role and confusion."""
 
     def __init__(self, result: Any) -> None:
-        self.result = result.comparison() if hasattr(result, "comparison") else result
+        self.result = result
         self.errors = functools.cache(self._errors)
 
     def view(self, count: int = 10, page: int = 1, system: str = "", **wanted: str) -> Any:

@@ -14,14 +14,7 @@ from srlextras.full.dependency_spans import candidate_spans, span_codes
 from srlextras.full.plain_text import Found, tidied
 from srlextras.full.spans.groups import Groups, joined, make_groups
 from srlextras.full.spans.labellings import choose, marginals
-from srlextras.full.spans.model import (
-    CERTAIN,
-    SpanModel,
-    Training,
-    key_table,
-    schedule,
-    table_bits,
-)
+from srlextras.full.spans.model import CERTAIN, SpanModel, Training, key_table, table_bits
 from srlextras.full.templates import PRUNING, ROLE_SLOTS, ROLES
 from srllib.core.archive import Parts
 from srllib.core.parallel import batched_by_cost, run_tasks
@@ -40,7 +33,7 @@ RELATIONS = ("Inheritance", "Perspective_on", "Using", "Subframe", "Causative_of
 MOST_RELATIVES = 3
 # How many of ROLE_SLOTS each kind of key reads.
 SLOTS_READ = {"any": 7, "coreness": 7, "source": 0, "name": 7, "role": 2}
-PRUNER_TRAINING = Training(rate=0.1, damping=2.0)
+PRUNER_TRAINING = Training(rate=0.1, damping=2.0, passes=2)
 ROLE_TRAINING = Training(rate=0.022, dense_rate=1.6e-6, damping=0.5, dropout=0.4)
 
 
@@ -89,15 +82,14 @@ class ElementModel:
         every = 1 + is_exemplar.sum() // PRUNER_EXEMPLARS
         few = np.flatnonzero(~is_exemplar | (np.arange(len(instances)) % every == 0))
         stages = [
-            (self.pruner, self._pruner_groups, few, PRUNER_TRAINING, 2),
-            (self.labeller, self._training_groups, np.arange(len(instances)), ROLE_TRAINING, 3),
+            (self.pruner, self._pruner_groups, few, PRUNER_TRAINING),
+            (self.labeller, self._training_groups, np.arange(len(instances)), ROLE_TRAINING),
         ]
-        for model, build, rows, training, passes in stages:
+        for model, build, rows, training in stages:
             batches = list(_batches(text, [instances[i] for i in rows]))
             work = partial(build, text)
             groups = joined(list(run_tasks(work, batches, jobs=jobs, threads=True, label="Spans")))
-            order = partial(schedule, is_exemplar[rows], passes)
-            model.fit(groups, text.vectors, order, training, seed, jobs, "Learning roles")
+            model.fit(groups, text.vectors, is_exemplar[rows], training, seed, jobs, "Roles")
 
     def find(
         self, text: Text, instances: Sequence[Instance], least: float, penalty: bool, tidy: bool
@@ -126,7 +118,7 @@ class ElementModel:
                 if role is None
             ]
             rows = np.array(unlabelled, np.int64)
-            groups = self._groups(text, batch, rows, self._chances_of(text, batch, rows))
+            groups = self._given_groups(text, batch, rows)
             scores = self.labeller.scores(groups, text.vectors) + CERTAIN
             repeats = self._repeats(batch, scores.shape[1])
             is_given, (instance, _, _, role) = np.zeros(repeats.shape), self._gold(batch).T
@@ -141,7 +133,7 @@ class ElementModel:
         """What each feature adds to the role of the instance's one span, above the mean role."""
         ((start, end, role),) = instance.spans
         rows = np.array([[0, start, end]], np.int64)
-        groups = self._groups(text, [instance], rows, self._chances_of(text, [instance], rows))
+        groups = self._given_groups(text, [instance], rows)
         weights = np.array(
             [self.labeller.contributions(groups, text.vectors, n) for n in groups.labels]
         )
@@ -193,11 +185,10 @@ class ElementModel:
         rows = groups.spans()
         return rows, marginals(rows, self.pruner.scores(groups, text.vectors))[:, 0]
 
-    def _chances_of(
-        self, text: Text, instances: Sequence[Instance], wanted: np.ndarray
-    ) -> np.ndarray:
-        rows, chances = self._all_chances(text, instances)
-        return np.append(chances, 0)[_lookup(wanted, rows)]
+    def _given_groups(self, text: Text, instances: Sequence[Instance], rows: np.ndarray) -> Groups:
+        """For spans that the user gives, which need not be candidates."""
+        candidates, chances = self._all_chances(text, instances)
+        return self._groups(text, instances, rows, np.append(chances, 0)[_lookup(rows, candidates)])
 
     def _pruner_groups(self, text: Text, instances: Sequence[Instance]) -> Groups:
         rows = candidate_spans(text.trees, _targets(instances))

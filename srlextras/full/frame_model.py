@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,14 +12,7 @@ from scipy.special import expit, logit, softmax
 from srlextras.full.atoms import Atoms, Text
 from srlextras.full.plain_text import is_name, is_plain_verb
 from srlextras.full.spans.groups import Groups, make_groups
-from srlextras.full.spans.model import (
-    CERTAIN,
-    SpanModel,
-    Training,
-    key_table,
-    schedule,
-    table_bits,
-)
+from srlextras.full.spans.model import CERTAIN, SpanModel, Training, key_table, table_bits
 from srlextras.full.syntax import string_ids
 from srlextras.full.templates import TARGET_SLOTS, TARGETS
 from srlextras.full.unit_index import UnitIndex, spelling
@@ -94,8 +86,8 @@ class FrameModel:
             choices.append(list(dict.fromkeys(own + others)))
         groups = self._choices(text, mentions, choices)
         groups.gold[:] = 0
-        order = partial(schedule, np.array([m.is_exemplar for m in mentions]), 3)
-        self.chooser.fit(groups, text.vectors, order, CHOOSER_TRAINING, seed, jobs, "Frames")
+        is_exemplar = np.array([mention.is_exemplar for mention in mentions])
+        self.chooser.fit(groups, text.vectors, is_exemplar, CHOOSER_TRAINING, seed, jobs, "Frames")
 
     def fit_finder(
         self,
@@ -116,8 +108,8 @@ class FrameModel:
         groups.offset[: len(judged)] = _thoroughness(
             np.array([s for s, _ in judged], int), is_target
         )
-        order = partial(schedule, np.zeros(len(groups.gold), bool), 3)
-        self.finder.fit(groups, text.vectors, order, FINDER_TRAINING, seed, jobs, "Targets")
+        is_exemplar = np.zeros(len(groups.gold), bool)
+        self.finder.fit(groups, text.vectors, is_exemplar, FINDER_TRAINING, seed, jobs, "Targets")
 
     def find(
         self, text: Text, sentences: Sequence[int], rules: bool

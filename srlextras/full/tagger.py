@@ -21,7 +21,7 @@ from srllib.core.errors import SrllibError, as_list, check_choice, check_range, 
 from srllib.core.parallel import batched_by_cost, progress
 from srllib.corpus.frames import Element, Frame, FrameSentence, Span
 from srllib.corpus.splits import Inventory, Split
-from srllib.io.parsers.spacy_pipeline import pipeline_checksum, pipeline_title
+from srllib.io.parsers.spacy_pipeline import pipeline_title
 from srllib.tagging.frame_scoring import judged_answers, questions
 from srllib.tagging.tagger import Tagger
 
@@ -81,9 +81,6 @@ class FullTagger(Tagger):
                 roles = sorted({element.role for element in frame.elements or [] if element.role})
                 advice = "Name the frame, or correct the roles."
                 raise SrllibError("no frame has all these roles", value=roles, advice=advice)
-
-    def depends_on(self) -> list[Any]:
-        return [*self._tools(), pipeline_checksum(self.pipeline)]
 
     def _tools(self) -> tuple[str, str | None]:
         """The title of its spaCy model, and its encoder's checksum."""

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from srlextras.lexicon import page
 from srlextras.lexicon.alternations import counted_uses, find_alternations, forms
 from srlextras.lexicon.examples import difficulty, sentence_texts, tally
+from srlextras.lexicon.page import TEMPLATES, labelled_sentences, rows_by_verb
 from srlextras.lexicon.similarity import Profiles
 from srllib.core import markup
 from srllib.core.errors import SrllibError, check_choice, check_range
@@ -24,6 +24,7 @@ from srllib.io.tables import read_table
 
 VERBS_DRAWN = 5
 SIMILAR_SHOWN = 5
+ORDERINGS_SHOWN = 3
 NO_NAMES = "Only the shared model names its roles, and tells a causative from an object drop."
 
 
@@ -119,8 +120,8 @@ class Lexicon:
 
     def view(self, examples: int = 2, words: bool = True) -> markup.Html:
         """The entries of the commonest verbs. Without `words`, no text of the corpus is shown."""
-        contents = self._part(self.verbs[:VERBS_DRAWN])._contents(examples, words)
-        return markup.Html(page.render("entries.html", contents), repr(self))
+        drawn = self._part(self.verbs[:VERBS_DRAWN])
+        return markup.Html(drawn._html("entries.html", examples, words), repr(self))
 
     def save(self, path: StrPath, uses: bool = False, overwrite: bool = True) -> None:
         """Write one searchable page if the name ends in .html, and otherwise a table by suffix.
@@ -139,7 +140,7 @@ class Lexicon:
             return
         if is_page:
             with write_text(path) as stream:
-                stream.write(page.render("page.html", self._contents(examples=2, words=True)))
+                stream.write(self._html("page.html"))
             return
         table = self.to_pandas()
         best = tally(self.arguments, ["verb", "role"])["predicate"]
@@ -178,18 +179,25 @@ class Lexicon:
             ["verb", "voice", "frames"], ascending=[True, True, False], ignore_index=True
         )
 
-    def _contents(self, examples: int, words: bool) -> page.Contents:
+    def _html(self, template: str, examples: int = 2, words: bool = True) -> str:
+        """With this many `examples` of each verb in each voice."""
         words = words and self.corpus.has_words
-        return page.Contents(
-            self.corpus,
-            self.arguments,
-            self.verbs,
-            roles=self.to_pandas().drop(columns=[] if words else "words"),
-            orderings=self._orderings(),
-            alternations=find_alternations(self.arguments),
-            similar=self._similar_verbs(),
-            examples=examples if words else 0,
+        roles = self.to_pandas().drop(columns=[] if words else "words")
+        orderings, alternations = self._orderings(), find_alternations(self.arguments)
+        by_voice = orderings.groupby(["verb", "voice"])
+        return TEMPLATES.get_template(template).render(
+            corpus=self.corpus,
+            verbs=self.verbs,
             cautions=self.cautions,
+            uses=orderings.groupby("verb")["frames"].sum().to_dict(),
+            role_columns=list(roles.columns[1:]),
+            roles=rows_by_verb(roles),
+            orderings=rows_by_verb(by_voice.head(ORDERINGS_SHOWN).drop(columns="predicate")),
+            examples=rows_by_verb(by_voice.head(examples if words else 0)),
+            alternations=rows_by_verb(alternations),
+            alternation_names=sorted(set(alternations["alternation"])),
+            similar=self._similar_verbs().to_dict(),
+            sentence=labelled_sentences(self.corpus, self.arguments),
         )
 
 

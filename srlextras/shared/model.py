@@ -4,18 +4,17 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.cluster.vq import kmeans2
 
-from srlextras.arguments.languages import ENGLISH, TABLE, UNKNOWN, language_of, with_words
+from srlextras.arguments.languages import ENGLISH, UNKNOWN, language_of, with_words
+from srlextras.lexicon.entries import Lexicon
 from srlextras.rules import Rule
 from srlextras.shared.cautions import cautions
 from srlextras.shared.rule_table import (
-    FOLDER,
     SHIPPED,
     allowed_roles,
     lines_of,
@@ -24,7 +23,7 @@ from srlextras.shared.rule_table import (
     saved_rule,
 )
 from srlextras.shared.subjects import SubjectEvidence, is_lone_subject, learn_subjects
-from srlextras.shared.transfer import WEIGHTS, Transfer
+from srlextras.shared.transfer import Transfer
 from srllib.core.archive import Parts
 from srllib.core.errors import SrllibError, log
 from srllib.corpus.corpus import Corpus
@@ -38,9 +37,6 @@ from srllib.induction.fast.kernels import Counts, Prior
 from srllib.induction.features import NO_VECTORS, WordVectors, chosen_features
 from srllib.io.opener import read_lines
 from srllib.io.word2vec import DIMENSIONS, MOST_DIMENSIONS, read_vectors
-
-if TYPE_CHECKING:
-    from srlextras.lexicon.entries import Lexicon
 
 FEATURES = ("marker", "lemma", "class")
 
@@ -87,10 +83,6 @@ class SharedModel(EmInducer):
     def upgrade(cls, settings: dict[str, Any]) -> dict[str, Any]:
         return {"learn_subjects": False} | settings
 
-    def depends_on(self) -> list[Any]:
-        own = map(Path, filter(None, [self._rules_file(), self.vectors]))
-        return [*sorted(FOLDER.iterdir()), TABLE, WEIGHTS, *own]
-
     def _rules_file(self) -> str | None:
         return self.rules if isinstance(self.rules, str) and self.rules not in SHIPPED else None
 
@@ -102,7 +94,7 @@ class SharedModel(EmInducer):
             self._rule_lines = {file: [line for _, line in read_lines(file)]}
         return rules_for(corpus, self._rule_lines[file], file)
 
-    def lexicon(self, corpus: Corpus) -> "Lexicon":
+    def lexicon(self, corpus: Corpus) -> Lexicon:
         lexicon = super().lexicon(corpus)
         inputs = [self._rules_file(), self.vectors]
         return replace(lexicon, cautions=self._cautions(corpus), inputs=inputs)

@@ -12,37 +12,20 @@ import pandas as pd
 from srlextras.rules import Condition, Grammar, Rule
 from srllib.core.errors import SrllibError, check_choice, log
 from srllib.corpus.corpus import Corpus
+from srllib.induction.context import argument_context
 
 FOLDER = Path(__file__).with_name("rules")
 SHIPPED = ("auto", "ud", "penn", "none")
-CONDITIONS = (
-    "verb",
-    "function",
-    "complement",
-    "link",
-    "relation",
-    "voice",
-    "side",
-    "transitive",
-    "marker",
-    "case",
-    "word",
-    "lemma",
-    "tag",
-    "universal_tag",
-    "features",
-    "verb_relation",
-    "verb_features",
-)
 NO_RULE = -1
-GRAMMAR = Grammar(FOLDER, CONDITIONS, "relation=nsubj voice=passive -> patient")
+EXAMPLE = "relation=nsubj voice=passive -> patient"
 
 
 def rules_for(corpus: Corpus, table: str | Sequence[str], file: str | None = None) -> list[Rule]:
     """The rules of a shipped table by its name, or of a list of lines, which a `file` had."""
+    grammar = Grammar(FOLDER, list(argument_context(corpus)), EXAMPLE)
     if isinstance(table, str):
-        return _shipped(corpus, table)
-    rules = GRAMMAR.parse(enumerate(table, 1), partial(_shipped, corpus), file)
+        return _shipped(grammar, corpus, table)
+    rules = grammar.parse(enumerate(table, 1), partial(_shipped, grammar, corpus), file)
     if not rules:
         raise SrllibError("the table has no rule", file=file, advice="For none, use --rules none.")
     return rules
@@ -132,11 +115,11 @@ def _stray_roles(rule: Rule, rules: list[Rule]) -> Iterator[str]:
             yield f"“{role}” is a second role that nothing else uses. Did you mean {joined}?"
 
 
-def _shipped(corpus: Corpus, name: str) -> list[Rule]:
+def _shipped(grammar: Grammar, corpus: Corpus, name: str) -> list[Rule]:
     check_choice("table", name, SHIPPED)
     if name == "auto":
         relations = {relation.partition(":")[0] for relation in corpus.tokens["relation"].unique()}
         penn = relations & {"SBJ", "OBJ"} and "VB" in {t[:2] for t in corpus.tokens["tag"].unique()}
         is_ud = relations & {"nsubj", "nsubjpass", "dobj", "obj", "iobj", "obl", "advmod", "aux"}
         name = "ud" if is_ud else "penn" if penn else "none"
-    return [] if name == "none" else GRAMMAR.shipped(name)
+    return [] if name == "none" else grammar.shipped(name)

@@ -1,6 +1,6 @@
 """A log-linear model of labelled spans, with hashed features, for data too large for L-BFGS."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import NamedTuple
@@ -21,21 +21,22 @@ TEXT_REPEATS = 2
 # With little data, more passes are needed before the weights settle.
 LEAST_STEPS = 3000
 MOST_PASSES = 40
+# The model is the mean of this many runs of AdaGrad, each on its own shuffle of the data.
+RUNS = 2
+LEAST_GRADIENT = 0.005
 
 
 class Training(NamedTuple):
-    """The model is the mean of `runs` runs of AdaGrad, each on its own shuffle of the data.
+    """`damping` starts each sum of squared gradients, and so shrinks rare features' weights.
 
-    `damping` starts each sum of squared gradients, and so shrinks rare features' weights.
     Each step hides the share `dropout` of the hashed features.
     """
 
     rate: float = 0.1
     dense_rate: float = 1e-5
     damping: float = 1.0
-    least_gradient: float = 0.005
     dropout: float = 0.0
-    runs: int = 2
+    passes: int = 3
 
 
 class SpanModel:
@@ -54,18 +55,18 @@ class SpanModel:
         self,
         groups: Groups,
         vectors: np.ndarray,
-        passes: Callable[[np.random.Generator], np.ndarray],
+        is_exemplar: np.ndarray,
         training: Training,
-        seed: int = 0,
-        jobs: int | None = None,
-        label: str = "",
-    ) -> "SpanModel":
-        """`passes` draws the whole sequence of groups that one run steps through."""
+        seed: int,
+        jobs: int | None,
+        label: str,
+    ) -> None:
+        """`is_exemplar` has a flag for each group."""
         from srlextras.full.spans.kernels import descend
 
-        randoms = np.random.default_rng(seed).spawn(training.runs)
-        orders, blank = list(map(passes, randoms)), self.weights
-        rates = training.rate, training.dense_rate, training.least_gradient, training.dropout
+        randoms = np.random.default_rng(seed).spawn(RUNS)
+        orders, blank = [_schedule(is_exemplar, training.passes, r) for r in randoms], self.weights
+        rates = training.rate, training.dense_rate, LEAST_GRADIENT, training.dropout
         runs = [blank._replace(hashed=blank.hashed * 0, dense=blank.dense * 0) for _ in orders]
         damping = np.float32(training.damping)
         shapes = {"hashed": len(blank.hashed), "dense": len(blank.first_dense)}
@@ -87,7 +88,6 @@ class SpanModel:
         means = hashed * (1 - training.dropout), dense
         rounded = (mean.astype(np.float16).astype(np.float32) for mean in means)
         self.weights = SpanWeights(*blank[:2], *rounded)
-        return self
 
     def scores(self, groups: Groups, vectors: np.ndarray) -> np.ndarray:
         """[rows, most labels of a group], with -inf where a row's group has fewer."""
@@ -101,10 +101,9 @@ class SpanModel:
         else:
             choices = np.split(groups.labels, groups.first_label[1:-1])
             for (low, high), labels in zip(pairwise(groups.first_row), choices, strict=False):
-                inputs = _inputs(vectors, groups.slots[low:high])
-                sums[:, low:high, : len(labels)] = self._sums(
-                    groups.features[low:high], inputs, labels
-                )
+                rows = slice(low, high)
+                inputs = _inputs(vectors, groups.slots[rows])
+                sums[:, rows, : len(labels)] = self._sums(groups.features[rows], inputs, labels)
         scores = sums[0] * self.steps[0] + sums[1] * self.steps[1] + groups.offset[:, None]
         size_of_row = np.repeat(sizes, np.diff(groups.first_row))
         return np.where(np.arange(sums.shape[2]) < size_of_row[:, None], scores, -np.inf)
@@ -184,7 +183,7 @@ def table_bits(groups: int, most: int) -> int:
     return min(most, (groups * 256).bit_length())
 
 
-def schedule(is_exemplar: np.ndarray, passes: int, random: np.random.Generator) -> np.ndarray:
+def _schedule(is_exemplar: np.ndarray, passes: int, random: np.random.Generator) -> np.ndarray:
     """Shuffled passes over both sources, and a last one over the running text alone."""
     text, exemplars = np.flatnonzero(~is_exemplar), np.flatnonzero(is_exemplar)
     mixed = np.concatenate([exemplars, *[text] * (TEXT_REPEATS if len(exemplars) else 1)])
