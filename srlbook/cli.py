@@ -1,29 +1,53 @@
 """The `srllib` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
-import argparse
-import importlib
 import io
 import logging
 import sys
 from collections.abc import Sequence
 
-from srlbook.commands import flags
+import typer
+
+from srlbook.commands.induce import induce
+from srlbook.commands.score import score
+from srlbook.commands.studies import compare, init, run
+from srlbook.commands.taggers import tag, train
 from srllib import __version__
 from srllib.core.errors import SrllibError
 from srllib.core.streams import orderly_exit
 
+app = typer.Typer(add_completion=False, rich_markup_mode=None)
+for subcommand in (run, init, induce, train, tag, score, compare):
+    app.command()(subcommand)
+
+
+@app.callback(invoke_without_command=True)
+def _alone(context: typer.Context, version: bool = typer.Option(False, "--version")) -> None:
+    """A research workbook for semantic role labelling."""
+    if version:
+        print(f"srllib {__version__}")
+        raise typer.Exit
+    if not context.invoked_subcommand:
+        context.fail("Missing command.")
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    """Run a command, and return its exit status."""
     # JSON Lines are UTF-8 in any locale, and Windows would add a CR to a CSV row's own.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     logging.basicConfig(format="srllib: %(message)s")
-    module, function = options.handler.split(".")
+    command, words = typer.main.get_command(app), sys.argv[1:] if arguments is None else arguments
     try:
-        with orderly_exit():
-            command = getattr(importlib.import_module(f"srlbook.commands.{module}"), function)
-            return command(options) or 0
+        with (
+            orderly_exit(),
+            command.make_context("srllib", [*words], help_option_names=["-h", "--help"]) as context,
+        ):
+            return command.invoke(context) or 0
+    except typer.Exit as stop:
+        return stop.exit_code
+    except typer.TyperException as misuse:
+        misuse.show()  # type: ignore[attr-defined]
+        return 2
     except SrllibError as error:
         print(f"srllib: error: {error}", file=sys.stderr)
         return 2
@@ -32,25 +56,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
     except BrokenPipeError:  # as in `srllib tag notes.txt | head`
         return 141
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="srllib", description="A research workbook for semantic role labelling."
-    )
-    parser.add_argument("--version", action="version", version=f"srllib {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for handler, summary in [
-        ("studies.run", "run a study's notebooks, and write its reports"),
-        ("studies.init", "copy the notebooks and parameter files into a folder"),
-        ("induce.induce", "induce roles without supervision, and score them"),
-        ("train.train", "train a frame tagger on FrameNet or on your own sentences"),
-        ("tag.tag", "find frames and their elements"),
-        ("score.score", "score predicted frames or roles against gold ones"),
-        ("studies.compare", "list the figures in which two runs differ"),
-    ]:
-        name = handler.partition(".")[2]
-        command = commands.add_parser(name, help=summary, description=summary)
-        command.set_defaults(handler=handler)
-        getattr(flags, name)(command.add_argument)
-    return parser

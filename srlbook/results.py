@@ -8,12 +8,12 @@ from importlib import metadata
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import AfterValidator, BaseModel, Field
 
 from srllib import __version__
 from srllib.core.errors import SrllibError
 from srllib.display.claims import UNTESTED
-from srllib.io.opener import read_pieces
+from srllib.io.opener import open_bytes
 
 RESULTS = "results.json"
 RESULTS_FORMAT = 1
@@ -21,15 +21,15 @@ PACKAGES = ["numpy", "scipy", "pandas", "numba", "spacy", "en_core_web_sm", "onn
 PACKAGES += ["bllipparser", "altair", "papermill"]
 
 
-class _Claim(BaseModel, extra="allow"):
-    paper: str = ""
-    cells: Annotated[list[str], Field(min_length=2)]
-    main: bool = False
-
-    @field_validator("cells")
-    @classmethod
-    def _rename_verdict(cls, cells: list[str]) -> list[str]:
-        return [*cells[:-1], cells[-1].replace("cannot be tested here", UNTESTED)]
+def _upgraded(claim: dict[str, Any]) -> dict[str, Any]:
+    """srllib 0.1 stored a claim's text and verdict only as the ends of its row."""
+    text, *middle, verdict = map(str, claim.get("cells", []))
+    verdict = UNTESTED if verdict == "cannot be tested here" else verdict
+    return (
+        {"paper": "", "text": text, "verdict": verdict}
+        | claim
+        | {"cells": [text, *middle, verdict]}
+    )
 
 
 class Entry(BaseModel, extra="allow"):
@@ -42,9 +42,9 @@ class Entry(BaseModel, extra="allow"):
     parameters: dict[str, Any]
     seeds: dict[str, Any] = {}
     data: dict[str, Any] = {}
-    figures: dict[str, Any]
+    figures: dict[str, int | float | None]
     timings: dict[str, Any] = {}
-    claims: list[_Claim] = []
+    claims: list[Annotated[dict[str, Any], AfterValidator(_upgraded)]] = []
     # None in results that hold no findings, and no figures of charts and intervals either.
     findings: list[dict[str, Any]] | None = None
     headlines: list[dict[str, Any]] = []
@@ -69,9 +69,8 @@ def new_results(title: str) -> dict[str, Any]:
 def read_results(path: Path) -> dict[str, Any]:
     """The results in a run's folder, or in a file."""
     file = path / RESULTS if path.is_dir() else path
-    text = "".join(piece for _, piece in read_pieces(file, "utf-8"))
-    with suppress(ValueError):
-        return _Results.model_validate_json(text).model_dump()
+    with open_bytes(file) as stream, suppress(ValueError, RecursionError):
+        return _Results.model_validate(json.load(stream)).model_dump()
     advice = "Give what `srllib run` wrote. If a newer srllib wrote it, upgrade."
     raise SrllibError("these are not results that this srllib can read", file=file, advice=advice)
 

@@ -15,23 +15,31 @@ from typing import Any
 
 import nbformat
 import papermill
+from jupyter_client import AsyncKernelManager
+from jupyter_client.kernelspec import KernelSpecManager
 from nbclient.exceptions import DeadKernelError
 
+from srlbook.checks import check_study
 from srlbook.outputs import gathered
 from srlbook.publishing.exports import exported_files
 from srlbook.publishing.folders import without_local_folders
 from srlbook.publishing.pages import NOTE, SIGNATURE, index_page, report_page
 from srlbook.results import RESULTS, commits, new_results, read_results
-from srlbook.shipped import notebook_named
+from srlbook.shipped import notebook_named, read_notebook, shipped
 from srlbook.study import Notebook, Study
 from srllib.core.cache import checksum, content_checksum, source_checksum
 from srllib.core.errors import SrllibError
 from srllib.core.outputs import outputs_together, write_text
-from srllib.display.checks import check_study, in_parameters
+from srllib.display.parameters import in_parameters
 
 # Finished notebooks wait here until all are done. An interrupted study finds them again.
 UNFINISHED = ".unfinished"
-_MOVE_IT = "Move it away, or give another folder with --out."
+
+
+class _OwnKernel(AsyncKernelManager):
+    """With no folder of kernels to search, `python3` is this very Python."""
+
+    kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
 
 
 def run_study(study: Study, out: Path, only: Sequence[str] = (), command: str = "") -> None:
@@ -40,9 +48,11 @@ def run_study(study: Study, out: Path, only: Sequence[str] = (), command: str = 
     `command` is the one that runs the whole study, for the pages to give.
     """
     names = [notebook_named(name, study.notebooks) for name in only] or list(study.notebooks)
-    earlier = _earlier_results(out)
-    ours = {RESULTS, *(file for entry in earlier.values() for file in entry["files"])}
-    _check_ours([f"{name}.html" for name in ["index", *names]], out, ours)
+    earlier, ours = {}, set()
+    with suppress(SrllibError):  # a file that we cannot read is not ours
+        earlier = read_results(out / RESULTS)["notebooks"]
+        ours = {RESULTS, *(file for entry in earlier.values() for file in entry["files"])}
+    _check_ours([RESULTS, *(f"{name}.html" for name in ["index", *names])], out, ours)
     data = check_study(study, [study.notebooks[name] for name in names])
     entries, executed = dict(earlier if only else {}), {}
     command = without_local_folders(command)
@@ -50,9 +60,8 @@ def run_study(study: Study, out: Path, only: Sequence[str] = (), command: str = 
         notebook = study.notebooks[name]
         again = f"{command} --only {shlex.quote(name)}"
         made = {"command": again, "commits": commits(notebook.path, study.file)}
-        executed[name] = without_local_folders(
-            _executed(notebook, out / UNFINISHED, data, study.jobs)
-        )
+        result = _executed(notebook, out / UNFINISHED, data, study.jobs)
+        executed[name] = without_local_folders(result)
         entries[name] = gathered(executed[name], without_local_folders(notebook.parameters)) | made
 
     results = new_results(study.title) | made | {"command": command}
@@ -85,29 +94,17 @@ def _check_ours(names: Iterable[str], out: Path, ours: set[str]) -> None:
     for name in names:
         if os.path.lexists(out / name) and not _is_ours(name, out, ours):
             problem = "the study would replace a file that it did not write"
-            raise SrllibError(problem, file=out / name, advice=_MOVE_IT)
+            advice = "Move it away, or give another folder with --out."
+            raise SrllibError(problem, file=out / name, advice=advice)
 
 
 def _is_ours(name: str, out: Path, ours: set[str]) -> bool:
     """A page of ours shows it. Of our other files, the earlier results have a list."""
-    if not (out / name).is_file():
-        return False
-    return (
-        SIGNATURE.encode() in (out / name).read_bytes() if name.endswith(".html") else name in ours
-    )
+    file, is_page = out / name, name.endswith(".html")
+    return file.is_file() and (SIGNATURE.encode() in file.read_bytes() if is_page else name in ours)
 
 
-def _earlier_results(out: Path) -> dict[str, Any]:
-    if (out / RESULTS).exists():
-        try:
-            return read_results(out)["notebooks"]
-        except SrllibError as error:
-            error.advice = _MOVE_IT
-            raise
-    return {}
-
-
-def _executed(notebook: Notebook, folder: Path, data: dict[str, str], jobs: int) -> Any:
+def _executed(notebook: Notebook, folder: Path, data: list[str], jobs: int) -> Any:
     name = notebook.path.stem
     kept = folder / f"{name}-{_key(notebook, data)}.ipynb"
     with suppress(OSError, ValueError):
@@ -116,17 +113,17 @@ def _executed(notebook: Notebook, folder: Path, data: dict[str, str], jobs: int)
         return result
     print(f"{name}…", file=sys.stderr, flush=True)
     started, failed = time.monotonic(), folder / f"{name}-failed.ipynb"
-    with write_text(failed):  # to learn now whether the folder can be written
-        pass
-    # The kernel must be this environment's, whatever else is called python3.
-    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    with write_text(failed) as stream:
+        nbformat.write(_with_values(notebook), stream)
     logging.getLogger("papermill").setLevel(logging.ERROR)
+    # papermill fills in a path's braces with parameters.
+    path = str(failed).replace("{", "{{").replace("}", "}}")
     try:
         result = papermill.execute_notebook(
-            _unbraced(notebook.path),
-            _unbraced(failed),
-            notebook.parameters,
+            path,
+            path,
             kernel_name="python3",
+            kernel_manager_class=_OwnKernel,
             progress_bar=False,
             request_save_on_cell_execute=False,
             stderr_file=sys.stderr,
@@ -135,7 +132,6 @@ def _executed(notebook: Notebook, folder: Path, data: dict[str, str], jobs: int)
     except papermill.PapermillExecutionError as error:
         if error.ename == "KeyboardInterrupt":
             raise KeyboardInterrupt from None
-        # The runner put in a cell of its own, for the parameters.
         cause = in_parameters(error.evalue) if error.ename == "SrllibError" else error.evalue
         problem = f"cell {error.cell_index} failed with {error.ename}: {cause.rstrip('.')}"
         advice = f"Earlier reports are unchanged. The traceback is in {failed}"
@@ -150,9 +146,15 @@ def _executed(notebook: Notebook, folder: Path, data: dict[str, str], jobs: int)
     return result
 
 
-def _unbraced(path: Path) -> str:
-    """papermill fills in a path's braces with parameters."""
-    return str(path).replace("{", "{{").replace("}", "}}")
+def _with_values(notebook: Notebook) -> Any:
+    """A notebook with the values that the study gives it. papermill would make a tuple a string."""
+    content = read_notebook(notebook.path)
+    source = "\n".join(f"{name} = {value!r}" for name, value in notebook.given.items())
+    cell = nbformat.v4.new_code_cell(source, metadata={"tags": ["injected-parameters"]})
+    cells = [c for c in content.cells if "injected-parameters" not in c.metadata.get("tags", [])]
+    tagged = [n for n, c in enumerate(cells, 1) if "parameters" in c.metadata.get("tags", [])]
+    cells.insert(max(tagged, default=0), cell)
+    return nbformat.v4.new_notebook(cells=cells, metadata=content.metadata)
 
 
 def _startup(notebook: Notebook, jobs: int) -> list[str]:
@@ -170,19 +172,17 @@ def _startup(notebook: Notebook, jobs: int) -> list[str]:
     return [f"--IPKernelApp.exec_lines={line}" for line in lines]
 
 
-def _key(notebook: Notebook, data: dict[str, str]) -> str:
+def _key(notebook: Notebook, data: list[str]) -> str:
     """All that a notebook's outputs depend on."""
-    code: list[Path] = []
-    for folder in (notebook.path.parent, Path()):  # what a notebook can import
-        code += folder.glob("*.py")
-        code += [
-            file for init in folder.glob("*/__init__.py") for file in init.parent.rglob("*.py")
-        ]
-    code += notebook.path.parent.glob("*/*.py")
+    beside = notebook.path.parent
+    packages = [init.parent for f in (beside, Path()) for init in f.glob("*/__init__.py")]
+    code = [*Path().glob("*.py"), *beside.glob("*.py"), *beside.glob("*/*.py")]
+    code += [file for package in packages for file in package.rglob("*.py")]
     named = [Path(value) for value in _texts(notebook.parameters) if os.path.exists(value)]
     inputs = [file for path in named for file in [path, *path.rglob("*")] if file.is_file()]
+    ours = [Path(__file__).parents[1] / name for name in ("srllib", "srlextras", "srlbook")]
     everything = [
-        source_checksum(*(Path(__file__).parents[1] / name for name in ("srllib", "srlextras"))),
+        source_checksum(*ours, shipped("benchmarks")),
         checksum([notebook.path, *sorted(filter(Path.is_file, code))]),
         content_checksum(sorted(file for file in inputs if UNFINISHED not in file.parts)),
         notebook.parameters,
@@ -190,7 +190,7 @@ def _key(notebook: Notebook, data: dict[str, str]) -> str:
         new_results("")["versions"],
         os.environ.get("SRLLIB_DATA"),
     ]
-    return sha256(json.dumps(everything).encode()).hexdigest()[:16]
+    return sha256(repr(everything).encode()).hexdigest()[:16]
 
 
 def _texts(value: Any) -> list[str]:

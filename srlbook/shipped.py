@@ -1,17 +1,19 @@
-"""The notebooks and parameter files that come with srllib."""
+"""Finding, reading and copying notebooks and parameter files."""
 
+import json
 import shutil
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
-from srllib.core.errors import SrllibError, check_choice
+from srllib.core.errors import SrllibError, check_choice, require
 from srllib.core.outputs import atomic
 
 _PACKAGE = Path(__file__).parent
 
 
 def shipped(folder: str) -> Path:
-    """ "notebooks" or "params": inside an installed package, or beside it in a checkout."""
+    """A folder that lies inside an installed package, and beside it in a checkout."""
     return _PACKAGE / folder if (_PACKAGE / folder).is_dir() else _PACKAGE.parent / folder
 
 
@@ -22,6 +24,15 @@ def notebook_named(wanted: str, names: Collection[str]) -> str:
     name = stem if stem in names else next(matches, stem)
     check_choice("notebook of this study", name, names)
     return name
+
+
+def read_notebook(path: Path) -> Any:
+    nbformat = require("nbformat", "workbook")
+    try:
+        return nbformat.v4.to_notebook_json(json.loads(path.read_bytes()))
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        advice = "Give a notebook that papermill or JupyterLab saved."
+        raise SrllibError("this is not a notebook", file=path, advice=advice) from None
 
 
 def copy_workbook(folder: Path) -> None:

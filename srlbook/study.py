@@ -3,39 +3,46 @@
 import ast
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from types import GenericAlias
 from typing import Any
 
-import papermill
+import yaml
 
-from srlbook.shipped import shipped
+from srlbook.shipped import read_notebook, shipped
 from srllib.core import limits
 from srllib.core.errors import SrllibError, check_choice
 from srllib.core.streams import StrPath
-from srllib.display.values import WANTED, Lined, converted, parsed, with_paths
+from srllib.display.parameters import annotations, converted
 from srllib.io.opener import read_lines
 
 SWEEP = "08_sweep"
-# What runs when the file names no notebooks.
-USUAL = ["00_start_here", "01_data_prep", "02_training", "03_pr_ablation"]
-USUAL += ["04_framenet_tagging", "05_error_analysis", "06_explore"]
 # A sweep takes these from its study, unless they are axes of its grid.
 INHERITED = ("corpus", "iterations", "primary_roles", "roles", "prior", "seed", "vectors")
-# These change no figure, so any study may set them.
-WORKERS = ("jobs", "scheduler")
 
 
-@dataclass
 class Notebook:
-    """`parameters` has every parameter's value, and `lines` says where some were set."""
+    """The parameters of a notebook: their `kinds`, their `defaults`, and those `given` a value."""
 
-    path: Path
-    parameters: dict[str, Any]
-    types: dict[str, Any]
-    lines: dict[str, int]
+    def __init__(self, path: Path) -> None:
+        cells = read_notebook(path).cells
+        tagged = [cell.source for cell in cells if "parameters" in cell.metadata.get("tags", [])]
+        self.path, self.kinds = path, annotations(tagged)
+        self.defaults: dict[str, Any] = {}
+        self.given: dict[str, Any] = {}
+        for line in ast.parse("\n".join(tagged)).body:
+            with suppress(AttributeError, ValueError):  # not a name with a plain value
+                name = (line.targets[0] if isinstance(line, ast.Assign) else line.target).id
+                self.defaults[name] = default = ast.literal_eval(line.value)
+                kind = self.kinds.setdefault(name, str if default is None else type(default))
+                if kind in (list, tuple) and default:  # items follow the first
+                    item = type(default[0])
+                    self.kinds[name] = list[item] if kind is list else tuple[item, ...]
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return self.given | {n: v for n, v in self.defaults.items() if n not in self.given}
 
 
 @dataclass
@@ -52,96 +59,87 @@ def read_study(path: StrPath, overrides: Mapping[str, Any], encoding: str = "utf
     folders = shipped("notebooks"), path.resolve().parent.parent / "notebooks"
     found = {file.stem: file for folder in folders for file in sorted(folder.glob("*.ipynb"))}
     title = common.pop("title", path.stem)
-    with _at(path, common.lines.get("notebooks")):
-        chosen = common.pop("notebooks", USUAL)
+    with at_line(path, next((name for name in common if name == "notebooks"), "")):
+        chosen = common.pop("notebooks", [file.stem for file in sorted(folders[0].glob("0[0-6]*"))])
         if not isinstance(chosen, dict):
-            chosen = dict.fromkeys(converted("notebooks", chosen, list[str]), "")
+            chosen = dict.fromkeys(converted("notebooks", chosen, list[str]))
         if "sweep" in common or "sweep" in overrides:
-            chosen.setdefault(SWEEP, "")
+            chosen.setdefault(SWEEP)
         for name in chosen or [""]:
             check_choice("notebook", name, found)
-    notebooks = {name: _inspected(found[name]) for name in chosen}
-    _assign(list(notebooks.values()), common, path)
+            chosen[name] = converted(name, chosen[name] or {}, dict)
+    notebooks = {str(name): Notebook(found[name]) for name in chosen}
+    _assign([*notebooks.values()], common, path)
     for name, own in chosen.items():
-        with _at(path, common.lines.get("notebooks")):
-            if own and not isinstance(own, dict):
-                advice = "Give indented `name: value` lines."
-                raise SrllibError(f"{name} has the wrong type", value=own, advice=advice)
-            _assign([notebooks[name]], own or {}, path)
-    _assign(list(notebooks.values()), overrides, "-p")
-    if SWEEP in notebooks:
-        _inherit(notebooks[SWEEP], {**common, **(chosen[SWEEP] or {}), **overrides}, path)
-    with _at(path, None):
+        _assign([notebooks[name]], own, path)
+    _assign([*notebooks.values()], overrides, "-p")
+    with at_line(path, ""):
+        if sweep := notebooks.get(SWEEP):
+            values = common | chosen[SWEEP] | dict(overrides)
+            axes = {name: values[name] for name in INHERITED if values.get(name, "") != ""}
+            grid = (sweep.parameters.get("sweep") or {}) | axes | sweep.given.get("sweep", {})
+            sweep.given["sweep"] = converted("sweep", grid, dict)
         jobs = converted("jobs", {**common, **overrides}.get("jobs", 0), int)
     return Study(path, str(title), notebooks, jobs)
 
 
-def _read_yaml(path: StrPath, encoding: str) -> Lined:
-    lines, size = [], 0
-    for number, line in read_lines(path, encoding):
-        lines.append(line.rstrip())
-        if (size := size + len(line) + 1) > limits.PARAMETER_CHARACTERS:
-            problem = (
-                f"past the limit of {limits.PARAMETER_CHARACTERS:,} characters in a parameter file"
-            )
-            raise SrllibError(problem, file=path, line=number, advice="Check the path.")
-    with _at(path, None):
-        content = parsed("\n".join(lines))
-    if not isinstance(content, Lined):
-        advice = "Write a line for each parameter, such as `corpus: wsj-sample`."
-        raise SrllibError("expected names and values", file=path, value=content, advice=advice)
-    return content
-
-
-def _inspected(path: Path) -> Notebook:
-    defaults, types = {}, {}
-    try:
-        unbraced = re.sub("[{}]", r"\g<0>\g<0>", str(path))  # papermill fills in a path's braces
-        for name, found in papermill.inspect_notebook(unbraced).items():
-            defaults[name] = ast.literal_eval(found["default"])
-            types[name] = _kind(defaults[name], found["inferred_type_name"])
-    except (ValueError, SyntaxError, AttributeError) as error:
-        advice = "Give each parameter a plain value, and derive others in the next cell."
-        raise SrllibError(
-            f"cannot read the parameters ({error})", file=path, advice=advice
-        ) from None
-    return Notebook(path, defaults, types, {})
-
-
-def _kind(default: Any, annotation: str) -> Any:
-    """A parameter's type: as annotated, or else its default's. List items follow the first."""
-    plain = {kind.__name__: kind for kind in WANTED}
-    kind = plain.get(annotation.partition("[")[0]) or plain.get(type(default).__name__, str)
-    if kind is list:
-        return GenericAlias(list, _kind(default[0], "") if default else str)
-    return kind
-
-
-def _assign(notebooks: list[Notebook], values: Mapping[str, Any], source: StrPath) -> None:
-    names = {*WORKERS, *(name for notebook in notebooks for name in notebook.types)}
-    known = sorted(names.union(INHERITED) if "sweep" in names else names)
-    for name, value in values.items():
-        line = getattr(values, "lines", {}).get(name)
-        with _at(source, line):
-            check_choice("parameter", name, known)
-            for notebook in (notebook for notebook in notebooks if name in notebook.types):
-                typed = converted(name, value, notebook.types[name])
-                notebook.parameters[name] = with_paths(name, typed)
-                notebook.lines[name] = line or 0
-
-
-def _inherit(notebook: Notebook, values: Mapping[str, Any], file: Path) -> None:
-    """Add the study's values to the sweep's grid. Only the study's own grid outranks them."""
-    common = {name: values[name] for name in INHERITED if values.get(name, "") != ""}
-    with _at(file, None):
-        axes = with_paths("sweep", converted("sweep", common, dict))
-    grid = notebook.parameters.get("sweep", {})
-    notebook.parameters["sweep"] = grid | axes | (grid if "sweep" in values else {})
-
-
 @contextmanager
-def _at(file: StrPath, line: int | None) -> Iterator[None]:
+def at_line(file: StrPath, name: str) -> Iterator[None]:
+    """Have an error say where in a parameter file `name` was set."""
     try:
         yield
     except SrllibError as error:
-        raise error.at(file, line) from None
+        raise error if error.file else error.at(file, getattr(name, "line", None)) from None
+
+
+def _assign(notebooks: list[Notebook], values: Mapping[str, Any], source: StrPath) -> None:
+    # The workers change no figure, so any study may set them.
+    known = {"jobs", "scheduler"}.union(*(notebook.kinds for notebook in notebooks))
+    for name, value in values.items():
+        with at_line(source, name):
+            check_choice("parameter", name, sorted(known.union(INHERITED * ("sweep" in known))))
+            for notebook in (notebook for notebook in notebooks if name in notebook.kinds):
+                notebook.given.pop(name, None)  # or it would keep the line of the earlier value
+                notebook.given[name] = converted(name, value, notebook.kinds[name])
+
+
+def _read_yaml(path: StrPath, encoding: str) -> dict[str, Any]:
+    text = ""
+    try:
+        for _, line in read_lines(path, encoding):
+            # PyYAML refuses a tab even between a name and its value.
+            text += re.sub(r"(?<=[:-])[ \t]*\t", " ", line.rstrip()) + "\n"
+            limits.check_limit("characters", len(text), limits.PARAMETER_CHARACTERS)
+        content = yaml.load(text, _Loader)
+    except SrllibError as error:
+        raise error.at(path) from None
+    except (yaml.YAMLError, RecursionError) as error:
+        problem = f"broken YAML ({getattr(error, 'problem', 'nested too deeply')})"
+        number = mark.line + 1 if (mark := getattr(error, "problem_mark", None)) else None
+        advice = "Write `name: value`, and indent with spaces."
+        raise SrllibError(problem, file=path, line=number, advice=advice) from None
+    if not isinstance(content, dict):
+        advice = "Write a line for each parameter, such as `corpus: wsj-sample`."
+        raise SrllibError("expected names and values", file=path, advice=advice)
+    return content
+
+
+class _Name(str):
+    line: int
+
+
+class _Loader(yaml.BaseLoader):
+    """Reads every value as text, for its parameter's type to decide: YAML takes `no` for false."""
+
+    def fetch_alias(self) -> None:  # a few of these can stand for a billion values
+        raise yaml.MarkedYAMLError(problem="aliases are not read", problem_mark=self.get_mark())
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        mapping = {}
+        for key, value in node.value:
+            name = _Name(self.construct_scalar(key))
+            name.line = key.start_mark.line + 1
+            if name in mapping:
+                raise SrllibError(f"{name} is set twice", line=name.line, advice="Keep one.")
+            mapping[name] = self.construct_object(value, deep)
+        return mapping

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import nbformat
 import pandas as pd
-import papermill
 import pytest
+import typer
 
 import srllib
-from srlbook.cli import _parser
+from srlbook.cli import app
+from srlbook.study import Notebook
 from srllib.core import limits
 
 ROOT = Path(__file__).parents[1]
@@ -34,7 +35,8 @@ def test_the_python_examples_run(page, tmp_path, monkeypatch):
 def test_commands_parse_and_links_lead_somewhere(page):
     for line in "".join(blocks(page, "sh")).splitlines():
         if line.startswith("srllib "):
-            assert _parser().parse_args(shlex.split(line, comments=True)[1:]).handler
+            _, name, *words = shlex.split(line, comments=True)
+            assert typer.main.get_command(app).commands[name].make_context(name, words).params
         elif line.startswith("make "):
             assert f"\n{line.split()[1]}:" in (ROOT / "Makefile").read_text()
     for link, anchor in re.findall(r"]\(([^)#]*)#?([^)]*)\)", page.read_text()):
@@ -50,9 +52,7 @@ def test_every_public_name_parameter_and_limit_is_documented():
         (ROOT / f"docs/{p}.md").read_text() for p in ("api", "parameters", "install")
     )
     assert [name for name in srllib.__all__ if f"`{name}" not in api] == []
-    names = {
-        n for path in ROOT.glob("notebooks/*.ipynb") for n in papermill.inspect_notebook(str(path))
-    }
+    names = {n for path in ROOT.glob("notebooks/*.ipynb") for n in Notebook(path).kinds}
     assert [name for name in names if f"`{name}`" not in parameters] == []
     sizes = [size for name, size in vars(limits).items() if name.isupper() and "BYTES" not in name]
     assert [size for size in sizes if f"| {size:,} |" not in install] == []

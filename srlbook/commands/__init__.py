@@ -1,1 +1,1 @@
-"""What each subcommand of `srllib` does with its options."""
+"""The subcommands of `srllib`."""

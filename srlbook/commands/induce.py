@@ -2,92 +2,105 @@
 
 import json
 import sys
-from argparse import Namespace
-from contextlib import redirect_stdout
+from dataclasses import fields
+from typing import Annotated, Any
 
-import pandas as pd
+from typer import Argument, Context
 
-from srlbook.commands.options import corpus_from, given, refuse
-from srlextras.arguments.scores import score_arguments
-from srlextras.formats.roles import write_roles
-from srlextras.formats.write_back import write_back
+import srllib
+from srlbook.commands.options import (
+    CORPUS,
+    WORKERS,
+    flag,
+    given,
+    refuse,
+    sharing,
+    switch,
+)
+from srlbook.commands.score import role_scores, score_lines
 from srllib.core.errors import log
 from srllib.core.outputs import check_outputs, outputs_together
-from srllib.core.parallel import run_tasks
+from srllib.core.plugins import INDUCERS
 from srllib.core.streams import standard_stream
-from srllib.corpus.corpus import Corpus
-from srllib.induction.corrections import rename_rows
-from srllib.induction.em import EmInducer
-from srllib.induction.inducer import Inducer, load_inducer, make_inducer
-from srllib.induction.scores import score_roles
 
 SETTINGS = ["features", "primary_roles", "roles", "prior", "iterations", "start", "seed"]
 SETTINGS += ["vectors", "rules", "pins", "transfer"]
-INPUTS = ["load", "vectors", "rules", "argument_rules", "pins", "rename"]
-OUTPUTS = ["save", "out", "write_back", "lexicon"]
 
 
-def induce(options: Namespace) -> None:
-    inputs, outputs = (list(given(options, *names).values()) for names in (INPUTS, OUTPUTS))
+@sharing(CORPUS | WORKERS)
+def induce(
+    context: Context,
+    corpus: Annotated[list[str], Argument(help="treebanks, texts, folders, - or names like up-en")],
+    model: str | None = flag("|".join(INDUCERS), "default: ordering; shared is best for a lexicon"),
+    lexicon: str | None = flag("FILE", "write each verb's entry: a page (.html), or a table"),
+    out: str | None = flag("FILE", "write a row for each argument: .tsv, .csv, .parquet, .jsonl"),
+    write_back: str | None = flag("FILE", "write the input's columns, with the induced roles"),
+    as_json: bool = switch("--json", "print the scores as JSON"),
+    save: str | None = flag("FILE", "write the fitted model"),
+    load: str | None = flag("FILE", "use a saved model, and fit nothing"),
+    rename: str | None = flag("FILE", "a table of new names: role, name and, if you like, verb"),
+    pins: str | None = flag("FILE", "rows of --out whose roles you have corrected"),
+    rules: str | None = flag("TABLE", "the shared model's: auto, ud, penn, none or a file"),
+    transfer: bool = switch("--transfer", "name roles as English labels teach (downloads 470 MB)"),
+    features: str | None = flag("A,B,...", "deprel,pos (default), head, vector or another column"),
+    primary_roles: int | None = flag("K", "default: 2"),
+    roles: int | None = flag("N", "primary and secondary together (default: 21; shared: 25)"),
+    prior: float | None = flag("A", "added to each expected count (default: 0.1)"),
+    iterations: int | None = flag("N", "default: 50; shared: 20"),
+    start: str | None = flag("baseline|random", "default: baseline"),
+    seed: int | None = flag("S", "of a random start (default: 0)"),
+    vectors: str | None = flag("FILE", "word2vec text or binary (default: an English sample)"),
+    **shared: Any,
+) -> None:
+    """Induce roles without supervision, and score them."""
+    from srlextras.formats.roles import write_roles
+    from srlextras.formats.write_back import write_back as write_columns
+    from srllib.core.parallel import run_tasks
+
+    inputs = [load, vectors, rules, shared["argument_rules"], pins, rename]
+    outputs = [path for path in (save, out, write_back, lexicon) if path]
     check_outputs(outputs, inputs)  # before a long parse, as far as can be known by then
-    model = _loaded_model(options) if options.load else _new_model(options)
-    corpus = corpus_from(options, options.corpus)
-    with outputs_together(outputs, [*inputs, *(file.path for file in corpus.origin["files"])]):
-        if not options.load:
-            (model,) = run_tasks(_fit, [model], (corpus,), scheduler=options.scheduler)
-        roles = model.predict(corpus)
-        if options.save:
-            model.save(options.save)
-        if options.out:
-            write_roles(corpus, roles, options.out)
-        if options.write_back:
-            write_back(corpus, roles["role"], options.write_back)
-        if options.lexicon:
-            model.lexicon(corpus).save(options.lexicon)
-    is_output_taken = sys.stdout in map(standard_stream, outputs)
-    with redirect_stdout(sys.stderr if is_output_taken else sys.stdout):
-        _print_scores(corpus, roles, options.json)
-    if not outputs and not corpus.has_gold:
+    inducer = _loaded(context, load, rename) if load else _new(context, model or "ordering")
+    data = srllib.read_corpus(*corpus, **given(context, *shared))
+    with outputs_together(outputs, [*inputs, *(file.path for file in data.origin["files"])]):
+        if not load:
+            fit, cluster = type(inducer).fit, shared["scheduler"]
+            (inducer,) = run_tasks(fit, [inducer], (data,), scheduler=cluster)
+        answers = inducer.predict(data)
+        if save:
+            inducer.save(save)
+        if out:
+            write_roles(data, answers, out)
+        if write_back:
+            write_columns(data, answers["role"], write_back)
+        if lexicon:
+            inducer.lexicon(data).save(lexicon)
+    figures = role_scores(data, answers)
+    lines = score_lines(figures)
+    if data.missed is not None:
+        figures["identification"] = srllib.score_arguments(data).to_dict()
+        lines += ["Finding the arguments:", *score_lines(figures["identification"])]
+    stream = sys.stderr if sys.stdout in map(standard_stream, outputs) else sys.stdout
+    print(json.dumps(figures) if as_json else "\n".join(lines), file=stream)
+    if not outputs and not data.has_gold:
         log.warning("To see the roles, add --lexicon verbs.html or --out roles.tsv.")
 
 
-def _print_scores(corpus: Corpus, roles: pd.DataFrame, as_json: bool) -> None:
-    scores = score_roles(corpus, roles).to_dict() if corpus.has_gold else {}
-    if not scores:
-        log.warning("The corpus has no gold roles, so there is nothing to score against.")
-    sizes = {"predicates": len(corpus.predicates), "arguments": len(corpus)}
-    found = {} if corpus.missed is None else score_arguments(corpus).to_dict()
-    if as_json:
-        figures = dict.fromkeys(["purity", "collocation", "f1"]) | scores | sizes
-        print(json.dumps(figures | ({"identification": found} if found else {})))
-        return
-    lines = [f"{name:<12}{size:>9,}" for name, size in sizes.items()]
-    lines += [f"{name:<12}{score:>9.2f}" for name, score in scores.items()]
-    if found:
-        lines.append("Finding the arguments:")
-        lines += [f"{name:<12}{score:>9.2f}" for name, score in found.items()]
-    print(*lines, sep="\n")
+def _new(context: Context, name: str) -> Any:
+    from srllib.induction.inducer import make_inducer
+
+    settings = given(context, *SETTINGS, "rename")
+    if "seed" not in (field.name for field in fields(INDUCERS[name])):
+        settings.pop("seed", None)  # it draws nothing, so any seed gives its result
+    return make_inducer(name, context.params["jobs"], **settings)
 
 
-def _new_model(options: Namespace) -> Inducer:
-    settings = given(options, *SETTINGS, "rename")
-    if options.model in ("baseline", "split-merge"):
-        settings.pop("seed", None)  # they draw nothing, so any seed gives their result
-    return make_inducer(options.model or "ordering", options.jobs, **settings)
-
-
-def _loaded_model(options: Namespace) -> Inducer:
-    unused = ["model", *SETTINGS] if options.rename else ["model", "save", *SETTINGS]
-    refuse(options, unused, "with --load, which fits nothing")
-    model = load_inducer(options.load)
-    if isinstance(model, EmInducer):
-        model.jobs = options.jobs
-    if not options.rename:
-        return model
-    rows = [*rename_rows(model.rename), *rename_rows(options.rename)]
+def _loaded(context: Context, path: str, rename: str | None) -> Any:
+    unused = ["model", *SETTINGS] if rename else ["model", "save", *SETTINGS]
+    refuse(context, unused, "with --load, which fits nothing")
+    model = srllib.load_inducer(path)
+    if hasattr(model, "jobs"):
+        model.jobs = context.params["jobs"]
+    rows = [*model.rename, *model.with_settings(rename=rename or ()).rename]
     latest = {(row["verb"], row["role"]): row for row in rows}
     return model.with_settings(rename=list(latest.values()))
-
-
-def _fit(model: Inducer, corpus: Corpus) -> Inducer:
-    return model.fit(corpus)

@@ -1,62 +1,67 @@
 """`srllib run`, `srllib init` and `srllib compare`."""
 
 import shlex
-from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
-from srlbook.commands.options import given
+from typer import Argument, Context, Option
+
+from srlbook.commands.options import (
+    WORKERS,
+    flag,
+    given,
+    sharing,
+)
 from srlbook.shipped import copy_workbook
 from srllib.core.errors import check_range, require
 
+ONLY = flag("NOTEBOOK", "take this notebook alone; may be repeated", [])
+_PAIR: Any = (str, str)
+PAIRS = Option([], "-p", click_type=_PAIR, metavar="NAME VALUE", help="set a parameter")
 
-def run(options: Namespace) -> None:
-    _require("papermill", "nbconvert", "altair", "vl_convert", "latex2mathml", "yaml", "pydantic")
+
+@sharing(WORKERS)
+def run(
+    context: Context,
+    params: str = Argument(help="a parameter file, such as params/quick.yaml"),
+    out: str | None = flag("DIR", "the folder to write (default: out/ and the file's name)"),
+    only: list[str] = ONLY,
+    pairs: list[str] = PAIRS,
+    encoding: str = flag("NAME", "of the parameter file", "utf-8"),
+    **shared: Any,
+) -> None:
+    """Run a study's notebooks, and write its reports."""
+    for module in ("papermill", "nbconvert", "altair", "vl_convert", "latex2mathml", "pydantic"):
+        require(module, "workbook")
     from srlbook.runner import run_study
     from srlbook.study import read_study
 
-    overrides = dict(options.set) | given(options, "jobs", "scheduler")
-    study = read_study(options.params, overrides, options.encoding)
-    out = Path(options.out or Path("out", Path(options.params).stem))
-    run_study(study, out, options.only, _command(options))
-    print(f"The reports are in {out.resolve() / 'index.html'}")
+    study = read_study(params, dict(context.params["pairs"]) | given(context, *shared), encoding)
+    # The pages give this command, less the flags that change no figure.
+    words = ["srllib", "run", params, *(["--out", out] if out else [])]
+    words += ["--encoding", encoding] if encoding != "utf-8" else []
+    words += [word for pair in pairs for word in ["-p", *pair]]
+    folder = Path(out or Path("out", Path(params).stem))
+    run_study(study, folder, only, shlex.join(words))
+    print(f"The reports are in {folder.resolve() / 'index.html'}")
 
 
-def init(options: Namespace) -> None:
-    copy_workbook(Path(options.folder))
-    print(f"Next: srllib run {Path(options.folder, 'params', 'quick.yaml')}")
+def init(folder: Path) -> None:
+    """Copy the notebooks and parameter files into a folder."""
+    copy_workbook(folder)
+    print(f"Next: srllib run {folder / 'params' / 'quick.yaml'}")
 
 
-def compare(options: Namespace) -> int:
-    check_range("the tolerance", options.tolerance, 0)
-    _require("nbformat", "pydantic", "IPython", "jinja2")
-    from srlbook.differences import differences
-
-    found = differences(Path(options.old), Path(options.new), options.tolerance, options.only)
-    share = f"{len(found.figures):,} of {found.count:,}"
-    _list(f"{share} figures differ by more than {options.tolerance:g}:", found.figures)
-    if found.count and not found.figures:
-        print(f"All {found.count:,} figures agree within {options.tolerance:g}.")
-    _list(f"{len(found.verdicts):,} verdict(s) differ:", found.verdicts)
-    _list("These notebooks were not compared (--only picks the others):", found.unmatched)
-    _list("The runs differ in:", found.causes)
-    if (found.figures or found.verdicts) and not found.causes:
-        print("The parameters, data and versions that both runs record are the same.")
-    return 1 if found.figures or found.verdicts or found.unmatched else 0
-
-
-def _command(options: Namespace) -> str:
-    """This run's command, less the flags that change no figure."""
-    words = ["srllib", "run", options.params]
-    words += ["--out", options.out] if options.out else []
-    words += ["--encoding", options.encoding] if options.encoding != "utf-8" else []
-    return shlex.join([*words, *(word for pair in options.set for word in ["-p", *pair])])
-
-
-def _list(heading: str, lines: list[str]) -> None:
-    if lines:
-        print(heading, *(f"  {line}" for line in lines), sep="\n")
-
-
-def _require(*modules: str) -> None:
-    for module in modules:
+def compare(
+    old: str = Argument(help="a run's folder, its results.json, or an executed notebook"),
+    new: str = Argument(help="the same, of another run"),
+    only: list[str] = ONLY,
+    tolerance: float = flag("T", "the largest difference that counts as none", 0.01),
+) -> int:
+    """List the figures in which two runs differ."""
+    check_range("the tolerance", tolerance, 0)
+    for module in ("nbformat", "pydantic", "altair", "IPython"):
         require(module, "workbook")
+    from srlbook.differences import print_differences
+
+    return int(print_differences(Path(old), Path(new), tolerance, only))

@@ -48,15 +48,16 @@ class Claim:
         return self._judged()[1]
 
     def record(self) -> dict[str, Any]:
-        """The claim as `results.json` holds it."""
+        """The claim as `results.json` holds it. `cells` are its row in a table of verdicts."""
         cells = [self.text, self.published, estimate_text(self.ours, self._digits()), self.corpus]
         numbers = {
             name: round(float(number), 4) if math.isfinite(number) else None
             for name, number in self.ours._asdict().items()
         }
         marks = {"main": self.main, "evidence": self.evidence, "basis": self.basis}
-        names = {"paper": self.paper, "corpus": self.corpus}
-        return {**names, "cells": [*cells, *self._judged()], **numbers, **marks}
+        names = {"paper": self.paper, "text": self.text, "corpus": self.corpus}
+        cells += self._judged()
+        return {**names, "verdict": self.verdict, "cells": cells, **numbers, **marks}
 
     def _judged(self) -> tuple[str, str]:
         """The condition in words, and the verdict."""

@@ -4,7 +4,7 @@ Each output's metadata has an "srllib" entry, from which come `results.json` and
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import altair as alt
@@ -75,7 +75,8 @@ def chart(drawing: Any, name: str, description: str, *, paper: str = "") -> None
     spec.pop("$schema", None)
     _html(_OUTPUTS.caption(description), "", {"caption of": name})
     bundle = {VEGA_LITE: spec, "text/plain": f"<Chart: {description}>"}
-    details = {"chart": name, "paper": paper, **_conditions}
+    details = {"chart": name, "caption": description, "paper": paper, **_conditions}
+    details |= _chart_table(drawing)
     display(bundle, raw=True, metadata={"srllib": details})
 
 
@@ -114,6 +115,29 @@ def tabulated(frame: pd.DataFrame, digits: int, keys: int) -> dict[str, Any]:
         "rows": list(map(list, zip(*(values for _, values in data), strict=True))),
         "keys": keys,
     }
+
+
+def _chart_table(drawing: Any) -> dict[str, Any]:
+    """A chart's data, with the columns that name a row first."""
+    # Only a line of reference has a single value, and `order` only stacks bars.
+    frames = {frame.to_json(): frame for frame in _frames(drawing)}.values()
+    drawn = [frame for frame in frames if frame.size > 1] or [*frames] or [pd.DataFrame()]
+    data = pd.concat(drawn, ignore_index=True).drop(columns="order", errors="ignore")
+    numbers = list(data.infer_objects().select_dtypes("number"))
+    keys = [column for column in data if column not in numbers]
+    while len(numbers) > 1 and (not keys or data[keys].astype(str).duplicated().any()):
+        keys.append(numbers.pop(0))
+    floats = data[numbers].select_dtypes(float).abs()
+    digits = 3 if (floats.round(2) != floats).any(axis=None) and floats.max(axis=None) < 2 else 2
+    return tabulated(data[[*keys, *numbers]], digits, len(keys))
+
+
+def _frames(drawing: Any) -> Iterator[pd.DataFrame]:
+    if isinstance(getattr(drawing, "data", None), pd.DataFrame):
+        yield drawing.data
+    for parts in ("layer", "concat", "hconcat", "vconcat"):
+        for part in getattr(drawing, parts, []):
+            yield from _frames(part)
 
 
 def _plain(column: pd.Series) -> list[Any]:

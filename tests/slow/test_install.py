@@ -47,7 +47,7 @@ def test_a_plain_install_is_light_and_may_be_read_only(run, tmp_path):
     run("env/bin/pip", "install", "--no-compile", f"srllib @ {GIT_URL}")
     assert "spacy" not in run("env/bin/pip", "list").stdout
     # A file in a folder's place stops root too, which permissions don't.
-    for module in tmp_path.glob("env/lib/*/site-packages/srllib/**/__init__.py"):
+    for module in tmp_path.glob("env/lib/*/site-packages/srl*/**/__init__.py"):
         module.with_name("__pycache__").touch()
     no_home = dict.fromkeys(["HOME", "XDG_CACHE_HOME"], os.devnull)
     run("env/bin/srllib", "induce", ROOT / "srllib/corpus/example.txt", **no_home)
@@ -68,12 +68,14 @@ def test_the_wheel_is_whole_and_runs_the_quick_study_twice_alike(run, pipeline, 
     run("git", "clone", ROOT, "source")
     run("env/bin/pip", "wheel", "--no-deps", "./source")
     wheel = next(tmp_path.glob("*.whl"))
-    tracked = run("git", "-C", "source", "ls-files", "srllib", "notebooks", "params").stdout
+    packages, carried = ("srllib", "srlextras", "srlbook"), ("benchmarks", "notebooks", "params")
+    tracked = run("git", "-C", "source", "ls-files", *packages, *carried).stdout.split()
     with zipfile.ZipFile(wheel) as archive:
-        shipped = {name for name in archive.namelist() if name.startswith("srllib/")}
-    assert shipped == {f"srllib/{name.removeprefix('srllib/')}" for name in tracked.split()}
+        shipped = {name for name in archive.namelist() if ".dist-info/" not in name}
+    assert shipped == {f"srlbook/{name}" if name.startswith(carried) else name for name in tracked}
 
     run("env/bin/pip", "install", f"{wheel}[workbook]")
+    run("env/bin/python", "-c", "import srlbook.benchmarks.inputs")
     run("env/bin/srllib", "init", "study")
     assert "python -m spacy download" in run(*STUDY, check=False).stderr
     for out in ("one", "two"):

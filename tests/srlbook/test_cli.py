@@ -18,9 +18,22 @@ def corpus(write):
 
 def test_import_and_help_load_nothing_heavy():
     code = """import sys, srllib, srlbook.cli
-try: srlbook.cli.main(["--help"])
-except SystemExit: print(sorted({"numba", "spacy", "altair", "pandas"} & set(sys.modules)))"""
+assert srlbook.cli.main(["--help"]) == srlbook.cli.main(["induce", "-h"]) == 0
+print(sorted({"numba", "spacy", "altair", "pandas"} & set(sys.modules)))"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("[]\n")
+
+
+def test_the_version_and_a_misused_command(cli):
+    assert cli("--version") == (0, f"srllib {srllib.__version__}\n", "")
+    for words in (
+        [],
+        ["indce"],
+        ["induce"],
+        ["induce", "a", "--roles", "x"],
+        ["run", "a", "-p", "b"],
+    ):
+        status, out, error = cli(*words)
+        assert (status, out) == (2, "") and "Error: " in error
 
 
 def test_every_public_name_resolves():
@@ -66,6 +79,8 @@ def test_a_corpus_with_no_real_labels(write, cli, tmp_path):
         (["--features", "deprl"], "'deprel'"),
         (["--load", "CORPUS", "--iterations", "3"], "--iterations"),
         (["--model", "baseline", "--prior", "1"], "no such setting"),
+        (["--model", "orderin"], "Did you mean 'ordering'"),
+        (["--start", "randm"], "'random'"),
     ],
 )
 def test_errors_have_no_traceback(options, cause, corpus, cli):

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -28,6 +29,21 @@ def test_figures_and_their_causes(cli, run, write):
     assert status == 1 and "nb / scores / a / F1: 80.0 → 80.5" in out and "nb / seed: 0 → 1" in out
     assert cli("compare", old, new, "--tolerance", 1)[0] == 0
     assert cli("compare", old, write("[]"))[0] == 2
+
+
+def test_a_figure_that_one_run_lacks_is_counted_apart(cli, run):
+    more = entry()
+    more["figures"] |= {"scores / b / F1": 70, "claim / Untested": None}
+    old, new = run("old", nb=entry()), run("new", nb=more)
+    status, out, _ = cli("compare", old, new)
+    assert status == 1 and "All 2 figures" in out and "2 figure(s) are in one run only" in out
+    assert "nb / scores / b / F1: absent → 70" in out
+    assert cli("compare", new, new, "--tolerance", 0)[0] == 0
+
+
+def test_the_published_results_open(cli):
+    reports = Path(__file__).parents[2] / "reports"
+    assert cli("compare", reports, reports / "results.json", "--tolerance", 0)[0] == 0
 
 
 def test_a_flipped_verdict_differs_at_any_tolerance(cli, run):

@@ -27,10 +27,10 @@ show.chart(charts.bars(table, "label", "score"), "scores", word)
 """
 
 
-def notebook(code):
+def notebook(code, parameters='word: str = ""'):
     cells = [
         new_markdown_cell("# Mine\n\nIs $a_1$ so?\n\n## Part"),
-        new_code_cell('word: str = ""', metadata={"tags": ["parameters"]}),
+        new_code_cell(parameters, metadata={"tags": ["parameters"]}),
         new_code_cell(code),
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -78,6 +78,8 @@ def test_a_run_a_failure_and_a_resumed_run(cli, write, tmp_path):
     status, _, error = cli("run", params, "--out", out, "-p", "word", "fail")
     assert status == 0 and "first: kept from the unfinished run" in error
     assert (out / "second.html").exists() and not (out / ".unfinished").exists()
+    resumed = json.loads((out / "results.json").read_text())["notebooks"]["first"]["figures"]
+    assert list(resumed) == [name.replace(HOSTILE, "fail") for name in figures]
 
 
 @pytest.mark.parametrize("name", ["index.html", "mine.html", "results.json"])
@@ -90,10 +92,9 @@ def test_a_run_replaces_no_file_of_the_users(name, cli, write):
 
 
 def test_a_notebook_under_plain_papermill(write, tmp_path):
-    write("ADVICE = 'Name it with --verb-tags.'", "notebooks/beside.py")
     code = (
-        "import srllib; srllib.check_parameters(globals()); import beside\n"
-        "raise srllib.SrllibError('no verb', value=word, advice=beside.ADVICE)"
+        "import srllib; srllib.check_parameters(globals())\n"
+        "raise srllib.SrllibError('no verb', value=word, advice='Name it with --verb-tags.')"
     )
     write(notebook(code), "notebooks/mine.ipynb")
     arguments = ["notebooks/mine.ipynb", "out.ipynb", "-p", "word", "7"]
@@ -101,6 +102,24 @@ def test_a_notebook_under_plain_papermill(write, tmp_path):
     recorded, error = nbformat.read(tmp_path / "out.ipynb", 4).cells[-1].outputs
     assert run.returncode and recorded.metadata.srllib.parameters == {"word": "7"}
     assert error.traceback == ["SrllibError: no verb: '7'. Name it with `verb_tags`."]
+
+
+def test_values_arrive_as_they_were_written_in_our_own_kernel(cli, write, tmp_path, monkeypatch):
+    write('{"argv": ["false"], "display_name": "", "language": ""}', "kernels/python3/kernel.json")
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    parameters = """sizes: tuple = (10, 20)
+steps: tuple = (1, 2)
+weights: dict = {1: 0.5}
+colour: str = "#ff0000"
+cut: float | None = 0.5
+verb = 'give'
+doubled = 2 * cut"""
+    values = "(10, 20), (3, 4), {1: 0.5}, '#ff0000', 1e-4, '007'"
+    code = f"assert (sizes, steps, weights, colour, cut, verb) == ({values})"
+    write(notebook(code, parameters), "notebooks/mine.ipynb")
+    params = write("notebooks: [mine]\nsteps: [3, 4]\ncut: 1e-4\nverb: 007", "params/study.yaml")
+    status, _, error = cli("run", params, "--out", tmp_path / "out")
+    assert status == 0, error
 
 
 def test_the_conll2008_study_makes_both_tables(cli, write, tmp_path):

@@ -4,10 +4,11 @@ import nbformat
 import papermill
 import pytest
 
+import srllib
+from srlbook.checks import check_study
 from srlbook.shipped import shipped
-from srlbook.study import read_study
+from srlbook.study import Notebook, read_study
 from srllib import SrllibError
-from srllib.display.checks import check_study
 
 NOTEBOOKS = sorted(shipped("notebooks").glob("*.ipynb"))
 PARAMS = "notebooks: [03_pr_ablation]\nprior: 1e-4\nskip_bad: no\ncorpus: no\nverb_tags: [VV, NO]\n"
@@ -48,6 +49,12 @@ def test_the_command_line_outranks_the_file(write):
         ("pipeline: absent", "spacy download"),
         ("sweep: {primary_role: [1]}", "'primary_roles'"),
         ("sweep: {primary_roles: [1, 99]}", "out of range"),
+        ("sweep: {prior: [much]}", "a number"),
+        ("sweep: {corpus: [absent.conllu]}", "absent.conllu"),
+        ("more_corpora: [up-dee]", "up-de"),
+        ("model: bth", "'both'"),
+        ("splits: [sensevl]", "'senseval'"),
+        ("corpus: *other", "aliases"),
     ],
 )
 def test_a_bad_parameter_stops_the_study_before_it_starts(line, cause, write):
@@ -55,6 +62,16 @@ def test_a_bad_parameter_stops_the_study_before_it_starts(line, cause, write):
         study = read_study(write(f"title: mine\n{line}\n", "study.yaml"), {})
         check_study(study, list(study.notebooks.values()))
     assert caught.value.file.endswith("study.yaml") and caught.value.line == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "cause"),
+    [("framenet", "1.6", "FrameNet"), ("encoding", "utf-9", "utf-9"), ("frames", "Thef", "Theft")],
+)
+def test_a_studys_data_is_read_before_it_starts(name, value, cause, write):
+    study = read_study(write("notebooks: [01_data_prep]"), {name: value})
+    with pytest.raises(SrllibError, match=cause):
+        check_study(study, list(study.notebooks.values()))
 
 
 @pytest.mark.parametrize(
@@ -72,7 +89,7 @@ def test_committed_notebooks_are_executed_and_show_all_their_parameters(path):
         if "nbval" in f"{cell.source} {cell.metadata}".lower():
             assert 'role="timing"' in cell.source
     names = re.findall(r"^(\w+):", cells[0].source, re.MULTILINE)
-    assert names == list(papermill.inspect_notebook(str(path)))
+    assert names == list(papermill.inspect_notebook(str(path))) == list(Notebook(path).defaults)
 
 
 def test_init_copies_the_workbook_and_overwrites_nothing(cli, tmp_path):
@@ -88,6 +105,7 @@ def test_init_copies_the_workbook_and_overwrites_nothing(cli, tmp_path):
     [
         ("sweep: {seed: [0, 1]}", {"seed": [0, 1], "corpus": ["up-de"], "iterations": [7]}),
         ("sweep: {corpus: [up-es]}", {"corpus": ["up-es"], "iterations": [7]}),
+        ("sweep: {prior: 1e-1, sharing: [yes, no]}", {"prior": [0.1], "sharing": [True, False]}),
         ("notebooks: [08_sweep]", {"corpus": ["up-de"], "iterations": [7]}),
     ],
 )
@@ -101,7 +119,7 @@ def test_a_file_that_names_no_notebook_runs_the_first_seven(write):
     assert [name[:2] for name in names] == [f"0{number}" for number in range(7)]
 
 
-def test_a_note_on_a_corpus_is_given_once(write, tmp_path, caplog):
+def test_the_checks_leave_a_corpuss_notes_to_the_notebooks(write, tmp_path, caplog):
     corpus = tmp_path / "trees.conllu"
     corpus.write_text(
         "1\tDogs\tdog\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tbark\tbark\tVERB\t_\t_\t0\troot\t_\t_\n"
@@ -109,4 +127,6 @@ def test_a_note_on_a_corpus_is_given_once(write, tmp_path, caplog):
     notebooks = "notebooks: [00_start_here, 03_pr_ablation, 11_your_own_corpus]"
     study = read_study(write(notebooks), {"corpus": str(corpus)})
     check_study(study, list(study.notebooks.values()))
-    assert caplog.text.count("shows no passive verb") == 1
+    assert not caplog.text
+    srllib.read_corpus(corpus)
+    assert "shows no passive verb" in caplog.text

@@ -5,7 +5,7 @@ import lxml.html
 import pandas as pd
 import pytest
 import vl_convert
-from samples import clauses, written
+from samples import clauses
 
 import srllib
 from srllib import Element, Frame, FrameSentence
@@ -25,14 +25,11 @@ def test_the_bootstrap_agrees_with_the_normal_interval():
     assert share(flags, flags.index) == pytest.approx((30, 30 - margin, 30 + margin), abs=0.4)
 
 
-def test_text_stays_text(write, empty_cache):
+def test_text_stays_text():
     frame = Frame(((0, 3),), HOSTILE, None, [Element(3, 12, HOSTILE)])
-    corpus = srllib.read_corpus(write(written(list(clauses(0, 9)), "up").replace("today", HOSTILE)))
-    lexicon = srllib.RelationBaseline().fit(corpus).lexicon(corpus)
-    for view in (SentenceList([FrameSentence(HOSTILE, [frame])]), lexicon):
-        page = lxml.html.fromstring(view._repr_html_())
-        assert HOSTILE in page.text_content()
-        assert not page.findall(".//script") and "$x$" not in view._repr_html_()
+    html = SentenceList([FrameSentence(HOSTILE, [frame])])._repr_html_()
+    page = lxml.html.fromstring(html)
+    assert HOSTILE in page.text_content() and not page.findall(".//script") and "$x$" not in html
 
 
 def test_errors_are_what_purity_misses(wsj):
@@ -59,6 +56,18 @@ def test_a_large_chart_is_drawn_up_to_our_own_limit(monkeypatch):
     monkeypatch.setattr(limits, "CHART_ROWS", 5000)
     with pytest.raises(SrllibError, match="Aggregate"):
         show.chart(chart, "n", "Counts")
+
+
+def test_a_charts_numbers_are_recorded_as_data(monkeypatch):
+    shown = []
+    monkeypatch.setattr(show, "display", lambda bundle, raw, metadata: shown.append(metadata))
+    table = pd.DataFrame({"gain": [1.5, -2], "model": ["a", "b"], "low": [1, -3], "high": [2, -1]})
+    gains = charts.intervals(table, "model", "gain")
+    for chart in (gains, alt.hconcat(*gains.layer)):
+        show.chart(chart, "gains", "Gains")
+        details = shown[-1]["srllib"]
+        assert (details["columns"], details["keys"]) == (["model", "gain", "low", "high"], 1)
+        assert details["rows"] == [["a", 1.5, 1, 2], ["b", -2, -3, -1]]
 
 
 @pytest.mark.parametrize("count", [8, 9, 25])

@@ -3,8 +3,7 @@ from pathlib import Path
 import pytest
 
 from srllib import SrllibError
-from srllib.display.checks import in_parameters
-from srllib.display.parameters import check_parameters
+from srllib.display.parameters import check_parameters, in_parameters
 
 
 def checked(cell):
@@ -29,8 +28,6 @@ def checked(cell):
         ("scheduler: str = None", ""),
         ("frames: list = '[Motion, Theft]'", ["Motion", "Theft"]),
         ("frames: list = 'Motion', 'Theft'", ["Motion", "Theft"]),
-        ("sweep: dict = {'seed': range(2), 'prior': '1e-1'}", {"seed": [0, 1], "prior": [0.1]}),
-        ("sweep: dict = '{roles: [5]}'", {"roles": [5]}),
         ("scale: float = 2.5", 2.5),
         ("model: str = 'k-means'", "k-means"),
         ("roles: list = ['A0']", ["A0"]),
@@ -39,6 +36,8 @@ def checked(cell):
         ("unheard_of: list[int] = '1,2'", [1, 2]),
         ("unheard_of: int = None", None),
         ("unheard_of: set = {1}", {1}),
+        ("unheard_of: dict = {1: 0.5}", {1: 0.5}),
+        ("seed: int = 1; other = 2; import os; seeds = [seed]", 1),
     ],
 )
 def test_a_value_takes_its_type(cell, value):
@@ -53,18 +52,12 @@ def test_a_value_takes_its_type(cell, value):
         ("iterations: int = 2.5", "whole number"),
         ("iterations: int = None", "whole number"),
         ("frames: list = None", "Give a list"),
-        ("corpus: str = None; encoding: str = 'utf-8'", "no corpus is named"),
-        ("corpus: str = 'absent.conllu'; encoding: str = 'utf-8'", "corpus: no such file"),
-        ("more_corpora: list = ['up-de', 'up-dee']", "'up-dee'"),
-        ("pins: str = 'absent.csv'; text_column: str = ''", "pins: no such file"),
-        ("framenet: str = 1.6", "Did you mean '1.7' or '1.5'"),
-        ("encoding: str = 'utf-9'", "unknown encoding"),
         ("iterations: int = True", "whole number"),
         ("iterations: int = '1e999'", "whole number"),
-        ("iterations: int = 0", "iterations: the value is out of range"),
-        ("scale: float = 2; repeats: int = 1; framenet: str = ''", "scale: the value is out"),
+        ("iterations: int = 0", "iterations is out of range"),
+        ("model: str = 'bth'; splits: list = []; framenet: str = ''", "Did you mean 'both'"),
+        ("iterations: int = 5; corpus: str = ''; iteratons = 50", "Did you mean 'iterations'"),
         ("skip_bad: bool = 'perhaps'", "True or False"),
-        ("format: str = 'conll08'", "'conll2008'"),
     ],
 )
 def test_a_bad_value_names_its_parameter(cell, message):
@@ -90,9 +83,5 @@ def test_a_path_may_start_at_the_labs_root(write, tmp_path, monkeypatch):
 
 
 def test_advice_names_parameters():
-    advice = "Use --format up or --format conllu. Give --encoding a name. --skip-bad leaves it out."
-    assert in_parameters(advice) == (
-        'Use `format = "up"` or `format = "conllu"`. Give `encoding` a name. '
-        "`skip_bad` leaves it out."
-    )
-    assert in_parameters("--verb-tags VERB,AUX has it") == '`verb_tags = "VERB,AUX"` has it'
+    advice = "Give --encoding a name. --skip-bad leaves a--b out."
+    assert in_parameters(advice) == "Give `encoding` a name. `skip_bad` leaves a--b out."
