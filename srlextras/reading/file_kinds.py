@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from srllib.core.errors import SrllibError
-from srllib.io.csv_rows import find_header
+from srllib.io.delimited import find_header
 from srllib.io.opener import opening_lines
 from srllib.io.table_writers import suffix_of
 from srllib.io.tables import format_of

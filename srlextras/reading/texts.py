@@ -20,7 +20,7 @@ from srllib.core.errors import Skipped, SrllibError, check_choice, log
 from srllib.core.streams import StrPath, rereadable
 from srllib.corpus.passage import Passage
 from srllib.corpus.sentence_list import free_names
-from srllib.io.csv_rows import matching
+from srllib.io.delimited import matching
 from srllib.io.folders import files_under
 from srllib.io.frames.files import Check, numbered_frames
 from srllib.io.frames.jsonl import check_text

@@ -1,36 +1,45 @@
-"""CSV and TSV as people save them: the records, the delimiter and the header."""
+"""CSV and TSV as people save them. The header is the row that names the wanted column.
+
+That name also shows the delimiter, where `csv.Sniffer` is misled by titles and by prose.
+"""
 
 import csv
 import re
 from collections import deque
 from collections.abc import Collection, Iterator
-from statistics import mode
 from typing import Any, NamedTuple
 
 from srllib.core import limits
 from srllib.io.opener import Lines
 
-DELIMITERS = ",\t;|"
-DEFAULT_COLUMN = "text"
-
-Record = tuple[int, list[str]]
-
 # A number, a date, a sentence or a label that ends in a colon.
-_is_no_name = re.compile(r"[\d\W]*\d[\d\WTZ]*|.*(\s\S+[.!]|:)", re.DOTALL).fullmatch
+_is_no_name = re.compile(r"\s*\d|.{0,500}(\s\S+[.!]|:)\s*$").match
 
 
 class Header(NamedTuple):
-    """`rows` are the sample's that fit. With the header, they are the share `fitting` of it."""
+    """`fitting` is the share of the sample's other rows that are as wide as the header."""
 
+    is_named: bool
     line: int
     cells: list[str]
-    dialect: dict[str, Any]
-    rows: list[list[str]]
     fitting: float
+    dialect: dict[str, Any]
 
 
-def records(lines: Lines, dialect: dict[str, Any]) -> Iterator[tuple[int, list[str] | None]]:
-    """Each record's first line and its cells, or None for them if its quotes are broken."""
+def find_header(sample: list[tuple[int, str]], wanted: str) -> Header:
+    """The first row of a file's opening lines that names `wanted`, or else the likeliest."""
+    headers = [_header(sample, delimiter, wanted) for delimiter in ",\t;|"]
+    first = min((header.line for header in headers if header.is_named), default=None)
+    return max(headers, key=lambda h: (h.is_named and h.line == first, len(h.cells) > 1, h.fitting))
+
+
+def matching(names: Collection[str], wanted: str) -> list[str]:
+    alike = [name for name in names if name.strip(' "').casefold() == wanted.strip().casefold()]
+    return [wanted] if wanted in names else alike
+
+
+def records(lines: Lines, dialect: dict[str, Any]) -> Iterator[tuple[int, list[str]]]:
+    """The first line and the cells of each filled row. One with a broken quote has no cells."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
     unread, taken, returned = iter(lines), [], deque[tuple[int, str]]()
 
@@ -42,66 +51,41 @@ def records(lines: Lines, dialect: dict[str, Any]) -> Iterator[tuple[int, list[s
     while True:
         try:
             for cells in csv.reader(feed(), strict=True, **dialect):
-                yield taken[0][0], cells
+                if "".join(cells).strip():
+                    yield taken[0][0], cells
                 taken.clear()
             return
         except csv.Error:
-            yield taken[0][0], None
+            yield taken[0][0], []
             # A quote that never closed has swallowed good rows.
             returned.extendleft(reversed(taken[1:]))
             taken.clear()
 
 
-def find_header(sample: list[tuple[int, str]], wanted: str | None) -> Header | None:
-    """The header among a file's first lines, with the delimiter that the most rows fit."""
-
-    def merit(header: Header) -> tuple[bool, float, bool, int]:
-        is_named = bool(matching(header.cells, wanted))
-        above = "".join(text for line, text in sample if line < header.line)
-        is_first = not set(above) & set(DELIMITERS)
-        return is_named and is_first, header.fitting, is_named, len(header.cells)
-
-    headers = (_header(sample, delimiter, wanted) for delimiter in DELIMITERS)
-    return max(filter(None, headers), key=merit, default=None)
+def fits(cells: list[str], width: int) -> bool:
+    return len(cells) >= width and not "".join(cells[width:]).strip()
 
 
-def matching(names: Collection[str], wanted: str | None) -> list[str]:
-    wanted = wanted or DEFAULT_COLUMN
-    alike = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
-    return [wanted] if wanted in names else alike
-
-
-def _header(sample: list[tuple[int, str]], delimiter: str, wanted: str | None) -> Header | None:
-    texts = dict(sample)
-    found = records(sample, {"delimiter": delimiter, "skipinitialspace": True})
-    filled = [(n, cells or []) for n, cells in found if cells is None or "".join(cells).strip()]
-    usual = mode([len(cells) for _, cells in filled if any(cells[1:])] or [0])
+def _header(sample: list[tuple[int, str]], delimiter: str, wanted: str) -> Header:
+    rows = dict(records(sample, {"delimiter": delimiter}))
     gaps = {line for line, text in sample if not text.strip(f"{delimiter} \r\n")}
-    after_gaps = {line + 1 for line in gaps if line + 2 not in gaps}  # and not double-spaced
-    named = (
-        place
-        for place, (line, cells) in enumerate(filled)
-        if matching(cells, wanted) and not _is_data(cells, filled[:place], line in after_gaps)
-    )
-    wide = (n for n, (_, cells) in enumerate(filled) if len(cells) == usual and any(cells[1:]))
-    if (place := next(named, next(wide, None))) is None:
-        return None
-    line, cells = filled[place]
-    width = max(number for number, cell in enumerate(cells, 1) if cell.strip())
-    rows = [row for _, row in filled[place + 1 :] if len(row) >= width and not any(row[width:])]
-    is_spaced = texts[line].count(delimiter) == texts[line].count(f"{delimiter} ") > 0
+
+    def is_header(line: int) -> bool:
+        """Data may hold the name too. A title is emptier, holds no names, or stands apart."""
+        cells = rows[line]
+        above = [row for n, row in rows.items() if n < line and len(row) == len(cells)]
+        if any(map(_is_no_name, cells)):
+            return not any(any(row[1:]) for row in above)
+        filled = max(1, sum(map(bool, cells[1:])))
+        rivals = (row for row in above if not any(map(_is_no_name, row)))
+        stands_apart = line - 1 in gaps and line + 1 not in gaps  # and not double-spaced
+        return stands_apart or all(sum(map(bool, row[1:])) < filled for row in rivals)
+
+    named = [line for line in rows if matching(rows[line], wanted) and is_header(line)]
+    line = (named or [line for line in rows if any(rows[line][1:])] or [*rows, 0])[0]
+    cells = rows.pop(line, [])
+    width = max((number for number, cell in enumerate(cells, 1) if cell.strip()), default=0)
+    fitting = sum(fits(row, width) for row in rows.values()) / max(len(rows), 1)
+    is_spaced = width > 1 and all(cell.startswith(" ") for cell in cells[1:width])
     dialect = {"delimiter": delimiter, "skipinitialspace": is_spaced}
-    return Header(line, cells[:width], dialect, rows, (1 + len(rows)) / len(filled))
-
-
-def _is_data(cells: list[str], above: list[Record], follows_gap: bool) -> bool:
-    """Does a row only happen to hold the wanted name? A title may be as wide as a header."""
-    rivals = [row for _, row in above if len(row) == len(cells) and any(row[1:])]
-    if not _are_names(cells):
-        return bool(rivals)
-    named = sum(map(bool, cells[1:]))
-    return not follows_gap and any(_are_names(r) and sum(map(bool, r[1:])) >= named for r in rivals)
-
-
-def _are_names(cells: list[str]) -> bool:
-    return not any(_is_no_name(cell.strip()[-100:]) for cell in cells)
+    return Header(bool(named), line, cells[:width], fitting, dialect)

@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 
 from srllib.core.errors import Skipped, SrllibError, log
 from srllib.core.streams import StrPath, rereadable
-from srllib.io.csv_rows import find_header, fits, records
+from srllib.io.delimited import find_header, fits, records
 from srllib.io.frames.jsonl import json_object
 from srllib.io.opener import check_decoded, open_bytes, opening_lines, read_lines
 from srllib.io.table_writers import FORMATS, suffix_of, unguarded
