@@ -120,7 +120,7 @@ def tabulated(frame: pd.DataFrame, digits: int, keys: int) -> dict[str, Any]:
 def _chart_table(drawing: Any) -> dict[str, Any]:
     """A chart's data, with the columns that name a row first."""
     # Only a line of reference has a single value, and `order` only stacks bars.
-    frames = {frame.to_json(): frame for frame in _frames(drawing)}.values()
+    frames = {frame.to_csv(index=False): frame for frame in _frames(drawing)}.values()
     drawn = [frame for frame in frames if frame.size > 1] or [*frames] or [pd.DataFrame()]
     data = pd.concat(drawn, ignore_index=True).drop(columns="order", errors="ignore")
     numbers = list(data.infer_objects().select_dtypes("number"))

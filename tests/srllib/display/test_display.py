@@ -62,7 +62,7 @@ def test_a_charts_numbers_are_recorded_as_data(monkeypatch):
     shown = []
     monkeypatch.setattr(show, "display", lambda bundle, raw, metadata: shown.append(metadata))
     table = pd.DataFrame({"gain": [1.5, -2], "model": ["a", "b"], "low": [1, -3], "high": [2, -1]})
-    gains = charts.intervals(table, "model", "gain")
+    gains = charts.intervals(table.set_axis([0, 0]), "model", "gain")
     for chart in (gains, alt.hconcat(*gains.layer)):
         show.chart(chart, "gains", "Gains")
         details = shown[-1]["srllib"]
