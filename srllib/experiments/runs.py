@@ -34,18 +34,18 @@ def seeded(model: Any, seeds: Sequence[int], name: object) -> list[Any]:
 
 
 def answered(runs: list[Run], task: Task, jobs: int | None, scheduler: str | None) -> list[Run]:
-    """The runs with their answers. A warning that several of them give is given once."""
+    """The runs with their answers. Those that run side by side give each warning once."""
     # One tagger uses every core, and a user's models may share a random generator: they take turns.
     spread = [n for n, run in enumerate(runs) if scheduler or is_self_contained(run.model)]
     done = {}
     if spread and isinstance(task, RoleTask):
         where: dict[str, Any] = {"jobs": jobs, "scheduler": scheduler, "threads": True}
-        results = run_tasks(_answer, [runs[n] for n in spread], (task,), label="Fitting", **where)
-        done = dict(zip(spread, results, strict=True))
-    finished = [done.get(n) or _answer(run, task) for n, run in enumerate(runs)]
-    for note in dict.fromkeys(note for _, notes in finished for note in notes):
-        log.warning(note)
-    return [run for run, _ in finished]
+        sent = [runs[n] for n in spread]
+        results = list(run_tasks(_with_notes, sent, (task,), label="Fitting", **where))
+        for note in dict.fromkeys(note for _, notes in results for note in notes):
+            log.warning(note)
+        done = {n: run for n, (run, _) in zip(spread, results, strict=True)}
+    return [done.get(n) or _answer(run, task) for n, run in enumerate(runs)]
 
 
 @contextmanager
@@ -58,14 +58,19 @@ def named(name: object) -> Iterator[None]:
         raise
 
 
-def _answer(run: Run, task: Task) -> tuple[Run, list[str]]:
-    """The warnings come back with the answers, since a cluster's worker has a log of its own."""
-    with named(run.name), held_notes() as notes:
+def _answer(run: Run, task: Task) -> Run:
+    with named(run.name):
         if not _is_fitted(model := run.model):
             model = _copied(model)
             fitted = model.fit(task.shown(model))
             model = fitted if isinstance(fitted, type(model)) else model
-        return Run(run.name, model, task.ask(model)), notes
+        return Run(run.name, model, task.ask(model))
+
+
+def _with_notes(run: Run, task: Task) -> tuple[Run, list[str]]:
+    """The warnings come back with the answers, since a cluster's worker has a log of its own."""
+    with held_notes() as notes:
+        return _answer(run, task), notes
 
 
 def _is_fitted(model: Any) -> bool:

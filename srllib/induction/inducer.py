@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Real
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -32,10 +32,10 @@ class Inducer(Model):
         # Text such as "no" would pass for True, and 2.5 for a count.
         for name, kind in ((each.name, each.type) for each in fields(self._stock_class())):
             if kind in (int, bool) and (value := getattr(self, name)) is not None:
-                if not isinstance(value, Real | np.bool_) or value % 1:
+                if not isinstance(value, Real | np.bool_) or float(value) % 1:
                     advice = "Give a whole number." if kind is int else "Give True or False."
                     raise SrllibError(f"{name} has the wrong type", value=value, advice=advice)
-                setattr(self, name, kind(value))
+                setattr(self, name, cast(type, kind)(value))
         self.rename = rename_rows(self.rename)
 
     @abstractmethod

@@ -167,6 +167,16 @@ def test_an_interval_resamples_the_seeds():
     assert estimate(lambda sums: 100 * sums["right"] / sums["all"], by_seed) == (50, 20, 80)
 
 
+@pytest.mark.parametrize("size", [1, 40])
+def test_an_interval_is_the_percentiles_of_its_seeded_resamples(size):
+    right = np.random.default_rng(1).integers(10, size=size)
+    means = right[np.random.default_rng(0).integers(size, size=(1000, size))].mean(axis=1)
+    found = estimate(
+        lambda sums: sums["right"] / sums["all"], pd.DataFrame({"right": right, "all": 1})
+    )
+    assert found == pytest.approx((right.mean(), *np.percentile(means, [2.5, 97.5])))
+
+
 def test_a_tagger_of_ones_own_sees_no_test_frame():
     parts = {part: list(samples.cooking(0, 25)) for part in ("train", "dev", "test")}
     split = srllib.corpus.splits.Split("mine", srllib.corpus.splits.Inventory(), [], parts.get)
