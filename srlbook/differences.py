@@ -1,5 +1,6 @@
 """What differs between two runs of a study, or of one notebook."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,6 @@ from srlbook.outputs import CHART, INTERVAL, gathered, marked_outputs, named_cla
 from srlbook.results import read_results
 from srlbook.shipped import notebook_named, read_notebook
 from srllib.core.errors import SrllibError
-
-KEY = ["kind", "notebook", "name"]
 
 
 def print_differences(old: Path, new: Path, tolerance: float, only: Sequence[str] = ()) -> bool:
@@ -25,70 +24,62 @@ def print_differences(old: Path, new: Path, tolerance: float, only: Sequence[str
     names = {notebook_named(name, before | after) for name in only} or {*before, *after}
     shared = sorted(names & before.keys() & after.keys())
     unmatched = [f"{n}: only in {old if n in before else new}" for n in sorted(names - {*shared})]
-    tidy = _rows(before, shared, runs[0]["versions"]), _rows(after, shared, runs[1]["versions"])
-    rows = pd.merge(*tidy, how="outer", on=KEY, suffixes=("_old", "_new"), indicator="side")
-    partial = [
-        name for name in shared if None in (before[name]["findings"], after[name]["findings"])
-    ]
-    rows = rows[~(rows.notebook.isin(partial) & rows.name.str.startswith((CHART, INTERVAL)))]
-    is_shared, is_figure = rows.side == "both", rows.kind == "figure"
-    if not is_figure.any() and not unmatched:
+    tidy = _rows(before, after, shared, runs[0]), _rows(after, before, shared, runs[1])
+    rows = pd.merge(*tidy, how="outer", on=["kind", "name"], indicator="side")
+    if not (rows.kind == "figure").any() and not unmatched:
         advice = "Give runs whose notebooks show tables, charts or claims through srllib.display."
         raise SrllibError("there is no figure to compare", advice=advice)
+    count = len(rows.query("kind == 'figure' and side == 'both'"))
+    is_close = (rows.number_x - rows.number_y).abs() <= tolerance + 1e-12
+    changed = rows[(rows.text_x != rows.text_y) & ~is_close]
 
-    gaps = (rows.value_old[is_figure].astype(float) - rows.value_new[is_figure].astype(float)).abs()
-    is_close = (gaps <= tolerance + 1e-12).reindex(rows.index, fill_value=False)
-    differs = (rows.value_old.map(repr) != rows.value_new.map(repr)) & ~is_close | ~is_shared
-    figures, lone = (
-        _lines(rows[differs & is_figure & is_shared]),
-        _lines(rows[is_figure & ~is_shared]),
-    )
-    verdicts = _lines(rows[differs & (rows.kind == "verdict")])
+    def lines(condition: str) -> list[str]:
+        found = changed.query(condition)[["name", "text_x", "text_y"]].fillna("absent")
+        return ["{}: {} → {}".format(*row) for row in found.itertuples(index=False)]
+
+    figures = lines("kind == 'figure' and side == 'both'")
+    lone = lines("kind == 'figure' and side != 'both'")
+    verdicts = lines("kind == 'verdict'")
     # A notebook alone records no versions, and may record only the parameters that it was given.
-    is_cause = (rows.kind == "data") | is_shared & rows.kind.isin(
-        ["parameter", "commit", "version"]
-    )
-    causes = _lines(rows[differs & is_cause], has_kind=True)
-    count = (is_figure & is_shared).sum()
+    causes = lines("kind == 'data' or kind == 'setting' and side == 'both'")
     if count and not figures:
-        print(f"All {count:,} figures that both runs have agree within {tolerance:g}.")
-    for heading, lines in {
-        f"{len(figures):,} of {count:,} figures differ by more than {tolerance:g}:": figures,
-        f"{len(lone):,} figure(s) are in one run only:": lone,
-        f"{len(verdicts):,} verdict(s) differ:": verdicts,
-        "These notebooks were not compared (--only picks the others):": unmatched,
-        "The runs differ in:": causes,
-    }.items():
-        if lines:
-            print(heading, *lines, sep="\n  ")
+        print(f"All {count:,} figures {'that both have ' * bool(lone)}agree within {tolerance:g}.")
+    _list(f"{len(figures):,} of {count:,} figures differ by more than {tolerance:g}:", figures)
+    _list(f"{len(lone):,} figure(s) are in one run only:", lone)
+    _list(f"{len(verdicts):,} verdict(s) differ:", verdicts)
+    _list("These notebooks were not compared (--only picks the others):", unmatched)
+    _list("The runs differ in:", causes)
     if (figures or verdicts) and not causes:
         print("The parameters, data and versions that both runs record are the same.")
     return bool(figures or lone or verdicts or unmatched)
 
 
-def _rows(entries: dict[str, Any], notebooks: list[str], versions: dict[str, Any]) -> pd.DataFrame:
-    """A row for each figure, verdict, parameter, checksum, commit and version of a run."""
-    rows = [("version", "", name, value) for name, value in versions.items()]
-    for notebook, entry in ((notebook, entries[notebook]) for notebook in notebooks):
-        verdicts: dict[str, str] = {}
+def _rows(entries: Any, others: Any, notebooks: list[str], run: dict[str, Any]) -> pd.DataFrame:
+    """A row for each figure, verdict, checksum and setting of a run's notebooks."""
+    rows = [("setting", f"version of {name}", value) for name, value in run["versions"].items()]
+    for notebook in notebooks:
+        entry, verdicts = entries[notebook], dict[str, str]()
         for name, claim in named_claims(entry["claims"]):
             verdicts[unused(name, verdicts)] = claim["verdict"]
-        parts = {"figure": entry["figures"], "verdict": verdicts, "data": entry["data"]}
-        parts |= {"parameter": entry["parameters"], "commit": entry["commits"]}
-        rows += [(kind, notebook, *pair) for kind in parts for pair in parts[kind].items()]
-    return pd.DataFrame(rows, columns=[*KEY, "value"], dtype=object)
+        lacking = (CHART, INTERVAL) * (None in (entry["findings"], others[notebook]["findings"]))
+        figures = {name: v for name, v in entry["figures"].items() if not name.startswith(lacking)}
+        for kind, label, values in [
+            ("figure", notebook, figures),
+            ("verdict", notebook, verdicts),
+            ("data", f"data {notebook}", entry["data"]),
+            ("setting", f"parameter {notebook}", entry["parameters"]),
+            ("setting", f"commit {notebook}", entry["commits"]),
+        ]:
+            rows += [(kind, f"{label} / {name}", value) for name, value in values.items()]
+    table = pd.DataFrame(rows, columns=["kind", "name", "value"], dtype=object)
+    texts = [v if isinstance(v, str) else json.dumps(v, sort_keys=True) for v in table.value]
+    numbers = table.value.where(table.kind == "figure").astype(float)
+    return table.assign(text=pd.Series(texts, dtype=object), number=numbers)
 
 
-def _lines(rows: pd.DataFrame, has_kind: bool = False) -> list[str]:
-    lines = []
-    for kind, notebook, name, old, new, side in rows.itertuples(index=False):
-        old, new = (
-            "absent" if side == "right_only" else old,
-            "absent" if side == "left_only" else new,
-        )
-        label = f"{kind} " * has_kind + (f"{notebook} / {name}" if notebook else f"of {name}")
-        lines.append(f"{label}: {old} → {new}")
-    return lines
+def _list(heading: str, lines: list[str]) -> None:
+    if lines:
+        print(heading, *lines, sep="\n  ")
 
 
 def _run(path: Path) -> dict[str, Any]:

@@ -41,11 +41,11 @@ def marked_outputs(notebook: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
 def gathered(notebook: Any, parameters: dict[str, Any]) -> dict[str, Any]:
     """A notebook's entry in the results."""
     text = next((cell.source for cell in notebook.cells if cell.cell_type == "markdown"), "")
-    title, question, *_ = [*text.split("\n\n"), ""]
+    title, _, rest = text.partition("\n\n")
     outputs = [details for _, details in marked_outputs(notebook)]
     entry = Entry(
         title=title.lstrip("# "),
-        question=question.replace("*", ""),
+        question=rest.partition("\n\n")[0].replace("*", ""),
         parameters={k: v for o in outputs for k, v in o.get("parameters", {}).items()} | parameters,
         data={name: digest for o in outputs for name, digest in o.get("data", {}).items()},
         figures={},

@@ -25,11 +25,8 @@ def _upgraded(claim: dict[str, Any]) -> dict[str, Any]:
     """srllib 0.1 stored a claim's text and verdict only as the ends of its row."""
     text, *middle, verdict = map(str, claim.get("cells", []))
     verdict = UNTESTED if verdict == "cannot be tested here" else verdict
-    return (
-        {"paper": "", "text": text, "verdict": verdict}
-        | claim
-        | {"cells": [text, *middle, verdict]}
-    )
+    missing = {"paper": "", "text": text, "verdict": verdict}
+    return missing | claim | {"cells": [text, *middle, verdict]}
 
 
 class Entry(BaseModel, extra="allow"):

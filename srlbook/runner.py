@@ -26,7 +26,7 @@ from srlbook.publishing.folders import without_local_folders
 from srlbook.publishing.pages import NOTE, SIGNATURE, index_page, report_page
 from srlbook.results import RESULTS, commits, new_results, read_results
 from srlbook.shipped import notebook_named, read_notebook, shipped
-from srlbook.study import Notebook, Study
+from srlbook.study import Notebook, Study, has_tag
 from srllib.core.cache import checksum, content_checksum, source_checksum
 from srllib.core.errors import SrllibError
 from srllib.core.outputs import outputs_together, write_text
@@ -148,13 +148,13 @@ def _executed(notebook: Notebook, folder: Path, data: list[str], jobs: int) -> A
 
 def _with_values(notebook: Notebook) -> Any:
     """A notebook with the values that the study gives it. papermill would make a tuple a string."""
-    content = read_notebook(notebook.path)
+    content = nbformat.v4.upgrade(read_notebook(notebook.path))
     source = "\n".join(f"{name} = {value!r}" for name, value in notebook.given.items())
     cell = nbformat.v4.new_code_cell(source, metadata={"tags": ["injected-parameters"]})
-    cells = [c for c in content.cells if "injected-parameters" not in c.metadata.get("tags", [])]
-    tagged = [n for n, c in enumerate(cells, 1) if "parameters" in c.metadata.get("tags", [])]
-    cells.insert(max(tagged, default=0), cell)
-    return nbformat.v4.new_notebook(cells=cells, metadata=content.metadata)
+    content.cells = [each for each in content.cells if not has_tag(each, "injected-parameters")]
+    ends = [end for end, each in enumerate(content.cells, 1) if has_tag(each, "parameters")]
+    content.cells.insert(max(ends, default=0), cell)
+    return content
 
 
 def _startup(notebook: Notebook, jobs: int) -> list[str]:
@@ -194,7 +194,7 @@ def _key(notebook: Notebook, data: list[str]) -> str:
 
 
 def _texts(value: Any) -> list[str]:
-    if isinstance(value, dict | list):
+    if isinstance(value, dict | list | tuple):
         items = value.values() if isinstance(value, dict) else value
         return [text for item in items for text in _texts(item)]
     return [value] if isinstance(value, str) else []

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from IPython.core.inputtransformer2 import TransformerManager
 
 from srlbook.shipped import read_notebook, shipped
 from srllib.core import limits
@@ -26,22 +27,27 @@ class Notebook:
     """The parameters of a notebook: their `kinds`, their `defaults`, and those `given` a value."""
 
     def __init__(self, path: Path) -> None:
-        cells = read_notebook(path).cells
-        tagged = [cell.source for cell in cells if "parameters" in cell.metadata.get("tags", [])]
-        self.path, self.kinds = path, annotations(tagged)
+        cells = (cell.source for cell in read_notebook(path).cells if has_tag(cell, "parameters"))
+        source = TransformerManager().transform_cell("\n".join(cells))  # it may have magics
+        self.path, self.kinds = path, annotations([source])
         self.defaults: dict[str, Any] = {}
         self.given: dict[str, Any] = {}
-        for line in ast.parse("\n".join(tagged)).body:
+        try:
+            lines: list[Any] = ast.parse(source).body
+        except SyntaxError as error:
+            raise SrllibError(f"cannot read the parameters ({error})", file=path) from None
+        for line in lines:
             with suppress(AttributeError, ValueError):  # not a name with a plain value
                 name = (line.targets[0] if isinstance(line, ast.Assign) else line.target).id
                 self.defaults[name] = default = ast.literal_eval(line.value)
                 kind = self.kinds.setdefault(name, str if default is None else type(default))
-                if kind in (list, tuple) and default:  # items follow the first
-                    item = type(default[0])
-                    self.kinds[name] = list[item] if kind is list else tuple[item, ...]
+                if kind in (list, tuple) and isinstance(default, kind) and default:
+                    first = type(default[0])  # which the other items follow
+                    self.kinds[name] = kind[first] if kind is list else kind[first, ...]
 
     @property
     def parameters(self) -> dict[str, Any]:
+        """Every value. A name from the parameter file still knows its line."""
         return self.given | {n: v for n, v in self.defaults.items() if n not in self.given}
 
 
@@ -81,6 +87,10 @@ def read_study(path: StrPath, overrides: Mapping[str, Any], encoding: str = "utf
             sweep.given["sweep"] = converted("sweep", grid, dict)
         jobs = converted("jobs", {**common, **overrides}.get("jobs", 0), int)
     return Study(path, str(title), notebooks, jobs)
+
+
+def has_tag(cell: Any, tag: str) -> bool:
+    return tag in cell.metadata.get("tags", [])
 
 
 @contextmanager
@@ -125,6 +135,8 @@ def _read_yaml(path: StrPath, encoding: str) -> dict[str, Any]:
 
 
 class _Name(str):
+    """A name in a parameter file."""
+
     line: int
 
 

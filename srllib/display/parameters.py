@@ -6,12 +6,13 @@ import json
 import logging
 import os
 import re
+import typing
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields
 from itertools import takewhile
 from pathlib import Path
-from typing import Any, get_origin
+from typing import Any, get_args, get_origin
 
 import yaml
 from IPython import get_ipython
@@ -48,7 +49,7 @@ def check_parameters(namespace: dict[str, Any]) -> None:
     # Python 3.14 keeps no `__annotations__` in a namespace, but IPython has the cells that ran.
     kinds = namespace.get("__annotations__") or annotations(namespace.get("In", []))
     names = [n for n in namespace if (get_origin(kinds.get(n)) or kinds.get(n)) in [*WANTED]]
-    # papermill sets its values right after the parameters, and those that it misspelt are new.
+    # papermill sets its values right after the parameters, so a misspelt one is a new name there.
     following = list(namespace)[list(namespace).index(names[-1]) + 1 :] if names else []
     public = (name for name in following if not name.startswith("_") and name not in kinds)
     for name in takewhile(lambda name: type(namespace[name]) in WANTED, public):
@@ -66,13 +67,14 @@ def check_parameters(namespace: dict[str, Any]) -> None:
 
 
 def annotations(cells: Sequence[str]) -> dict[str, Any]:
-    """The names that these cells annotate with built-in types."""
+    """The names that these cells annotate with types that are built in or from `typing`."""
     kinds = {}
     for cell in cells:
         with suppress(SyntaxError):
             for line in (line for line in ast.parse(cell).body if isinstance(line, ast.AnnAssign)):
                 with suppress(NameError):
-                    kinds[ast.unparse(line.target)] = eval(ast.unparse(line.annotation), {})
+                    kind = eval(ast.unparse(line.annotation), {}, vars(typing))
+                    kinds[ast.unparse(line.target)] = kind
     return kinds
 
 
@@ -81,6 +83,8 @@ def converted(name: str, value: Any, kind: Any, roots: Sequence[Path] = ()) -> A
     outer, given = get_origin(kind) or kind, _with_paths(name, value, roots)
     if outer is str and given in (None, "null", "~"):
         return ""
+    if type(None) in get_args(kind) and given in ("", "null", "~"):
+        return None
     if given is None and outer not in (list, dict) and name not in _LEAST:
         return None
     try:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import lxml.html
 import nbformat
+import papermill
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from samples import clauses, written
@@ -104,10 +105,18 @@ def test_a_notebook_under_plain_papermill(write, tmp_path):
     assert error.traceback == ["SrllibError: no verb: '7'. Name it with `verb_tags`."]
 
 
+def test_a_misspelt_parameter_stops_plain_papermill(write, tmp_path):
+    path = write(notebook("import srllib; srllib.check_parameters(globals())"), "mine.ipynb")
+    with pytest.raises(papermill.PapermillExecutionError, match="Did you mean 'word'"):
+        papermill.execute_notebook(path, tmp_path / "out.ipynb", {"wordd": "7"})
+
+
 def test_values_arrive_as_they_were_written_in_our_own_kernel(cli, write, tmp_path, monkeypatch):
     write('{"argv": ["false"], "display_name": "", "language": ""}', "kernels/python3/kernel.json")
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
-    parameters = """sizes: tuple = (10, 20)
+    parameters = """%precision 2
+limit: int | None = 3
+sizes: tuple = (10, 20)
 steps: tuple = (1, 2)
 weights: dict = {1: 0.5}
 colour: str = "#ff0000"
@@ -115,9 +124,11 @@ cut: float | None = 0.5
 verb = 'give'
 doubled = 2 * cut"""
     values = "(10, 20), (3, 4), {1: 0.5}, '#ff0000', 1e-4, '007'"
-    code = f"assert (sizes, steps, weights, colour, cut, verb) == ({values})"
+    code = f"assert (sizes, steps, weights, colour, cut, verb) == ({values}) and limit is None"
     write(notebook(code, parameters), "notebooks/mine.ipynb")
-    params = write("notebooks: [mine]\nsteps: [3, 4]\ncut: 1e-4\nverb: 007", "params/study.yaml")
+    params = write(
+        "notebooks: [mine]\nsteps: [3, 4]\ncut: 1e-4\nverb: 007\nlimit:", "params/study.yaml"
+    )
     status, _, error = cli("run", params, "--out", tmp_path / "out")
     assert status == 0, error
 
