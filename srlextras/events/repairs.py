@@ -59,11 +59,9 @@ def _free_charge(parse: Clauses, verb: int) -> None:
     """In "they accused the mayor of lying", the charge is the verb's and not the mayor's."""
     if parse.relation[verb] == "pcomp" and parse.word[link := parse.head[verb]] == "of":
         noun = parse.head[link]
-        if parse.relation[noun] == "dobj" and parse.lemma[parse.head[noun]] in (
-            "accuse",
-            "suspect",
-        ):
-            parse.attach(link, parse.head[noun], "prep")
+        above = parse.head[noun]
+        if parse.relation[noun] == "dobj" and parse.lemma[above] in ("accuse", "suspect"):
+            parse.attach(link, above, "prep")
 
 
 def _find_agent(parse: Clauses, verb: int) -> None:

@@ -26,9 +26,8 @@ def possible_verbs(parse: Clauses, lemmas: dict[str, str]) -> list[int]:
         is_hidden = parse.tag[token] == "NNS" and parse.sentence[token] not in with_verb
         if word in known or is_hidden or parse.is_tagged_verb(token):
             is_owned = parse.word[token - 1] in ("whose", "my", "our", "their")
-            if not (
-                is_owned and parse.neighbour(token, -1) != NONE and _could_be_noun(parse, token)
-            ):
+            is_owned = is_owned and parse.neighbour(token, -1) != NONE
+            if not (is_owned and _could_be_noun(parse, token)):
                 found.append(token)
     return found
 

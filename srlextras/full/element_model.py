@@ -260,11 +260,8 @@ def _ends_in_its_target(text: Text, instances: Sequence[Instance], rows: np.ndar
     owner, token = np.array(parted, np.int64).reshape(-1, 2).T
     is_parted = np.isin(span_codes(number, end, end), span_codes(owner, token + 1, token + 1))
     target, first, _ = _targets(instances)[number].T
-    return (
-        (is_parted | (text.links["particle"][target] == end - 1))
-        & (start > first)
-        & (end - start > 1)
-    )
+    is_particle = text.links["particle"][target] == end - 1
+    return (is_parted | is_particle) & (start > first) & (end - start > 1)
 
 
 def _targets(instances: Sequence[Instance]) -> np.ndarray:

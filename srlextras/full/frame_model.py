@@ -105,9 +105,8 @@ class FrameModel:
         phrases = [m.tokens for m in mentions if m.is_exemplar and len(m.tokens) > 1][::4]
         groups = self._proposals(text, [tokens for _, tokens in judged] + phrases)
         groups.gold[:] = np.append(is_target, [True] * len(phrases)) - 1
-        groups.offset[: len(judged)] = _thoroughness(
-            np.array([s for s, _ in judged], int), is_target
-        )
+        sentences = np.array([s for s, _ in judged], int)
+        groups.offset[: len(judged)] = _thoroughness(sentences, is_target)
         is_exemplar = np.zeros(len(groups.gold), bool)
         self.finder.fit(groups, text.vectors, is_exemplar, FINDER_TRAINING, seed, jobs, "Targets")
 
@@ -150,10 +149,8 @@ class FrameModel:
         for units, is_listed, scores in zip(choices, listed, tables, strict=True):
             frame, lu = self.index.units[units[scores.argmax()]]
             same = [self.index.units[n][0] == frame for n in units]
-            chance = 1.0 if all(same) else softmax(scores[: len(units)])[same].sum()
-            choice = Frame(
-                (), lu=lu if is_listed and lu else None, probability=min(float(chance), 1)
-            )
+            chance = 1.0 if all(same) else min(softmax(scores[: len(units)])[same].sum(), 1)
+            choice = Frame((), lu=lu if is_listed and lu else None, probability=float(chance))
             choice.name = frame  # as the inventory spells it, which `Frame` would strip
             yield choice
 
@@ -172,9 +169,8 @@ class FrameModel:
     def _is_verb(self, text: Text, token: int) -> bool:
         if not is_plain_verb(text, token):
             return False
-        return any(
-            _class(self.index.units[n][1]) == "v" for n in self.index.lookup(text, [token])[1]
-        )
+        _, units = self.index.lookup(text, [token])
+        return any(_class(self.index.units[n][1]) == "v" for n in units)
 
     def _within(self, units: Sequence[int], frames: set[str] | None) -> list[int]:
         return [n for n in units if frames is None or self.index.units[n][0] in frames]

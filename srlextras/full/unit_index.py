@@ -26,10 +26,8 @@ class UnitIndex:
         self.by_phrase: dict[str, list[int]] = defaultdict(list)
         for n, (_, lu) in enumerate(self.units):
             self.by_name[lu].append(n)
-        for phrase, n in [
-            *((spelling(lu), n) for n, (_, lu) in enumerate(self.units)),
-            *self.spellings,
-        ]:
+        listed = [(spelling(lu), n) for n, (_, lu) in enumerate(self.units)]
+        for phrase, n in listed + self.spellings:
             if n not in self.by_phrase[phrase]:
                 self.by_phrase[phrase].append(n)
         self.by_phrase.pop("", None)

@@ -90,9 +90,8 @@ def forms(corpus: Corpus, arguments: pd.DataFrame) -> pd.DataFrame:
     is_like_object = _object_likeness(arguments) > 0.5
     # In "she looked at it", the object has only gained a preposition.
     has_object = in_frame(corpus, is_like_object & (marker != NONE) & (function == NONE))
-    transitive = in_frame(
-        corpus, is_plain & (function == "object") & (arguments["link"] == "dependent")
-    )
+    is_own_object = (function == "object") & (arguments["link"] == "dependent")
+    transitive = in_frame(corpus, is_plain & is_own_object)
     columns = {
         "transitive": transitive,
         "patient subject": in_frame(corpus, is_lone & is_like_object),

@@ -23,10 +23,9 @@ def may_have_object_elsewhere(corpus: Corpus, arguments: pd.DataFrame) -> np.nda
     def has_dependent(is_dependent: np.ndarray) -> np.ndarray:
         return np.isin(np.arange(len(head)), head[is_dependent])
 
-    is_wh = tokens["features"].str.contains("PronType=(?:Int|Rel)") | tokens["tag"].isin(
-        ["WP", "WDT"]
-    )
-    is_wh = is_wh.to_numpy() | has_dependent(is_wh.to_numpy() & stands_as("det|NMOD"))
+    is_wh = tokens["features"].str.contains("PronType=(?:Int|Rel)").to_numpy()
+    is_wh = is_wh | tokens["tag"].isin(["WP", "WDT"]).to_numpy()
+    is_wh |= has_dependent(is_wh & stands_as("det|NMOD"))
     is_object = stands_as("d?obj|OBJ")
     is_open = stands_as(_MODIFIER) | has_dependent(is_wh & is_object)
     top, is_in_chain = verb, stands_as(_CHAIN)
@@ -43,9 +42,8 @@ def may_have_object_elsewhere(corpus: Corpus, arguments: pd.DataFrame) -> np.nda
     is_adjective = (tokens["universal_tag"] == "ADJ").to_numpy()[head]
     is_as = stands_as("mark") & tokens["word"].str.lower().isin(["as", "than"]).to_numpy()
     elsewhere = stands_as("ccomp|advcl|csubj") & is_adjective & ~has_dependent(stands_as("nsubj"))
-    elsewhere |= has_dependent(is_as | is_object | stands_as("[cx]comp")) | stands_as(
-        "parataxis|PRN"
-    )
+    elsewhere |= has_dependent(is_as | is_object | stands_as("[cx]comp"))
+    elsewhere |= stands_as("parataxis|PRN")
 
     # Two conjuncts may share an object that doesn't stand between them.
     second = np.flatnonzero(stands_as("conj") & ~has_dependent(stands_as("nsubj")))
@@ -53,7 +51,6 @@ def may_have_object_elsewhere(corpus: Corpus, arguments: pd.DataFrame) -> np.nda
     place = objects.groupby(head[objects]).first().reindex(range(len(head))).to_numpy()
     first = head[second]
     elsewhere[second[(place[first] > second) | (place[first] < first)]] = True
-    elsewhere[
-        first[(place[second] < first) | ((place[second] > second) & (second - first <= 2))]
-    ] = True
+    follows_both = (place[second] > second) & (second - first <= 2)
+    elsewhere[first[(place[second] < first) | follows_both]] = True
     return has_gap | elsewhere[verb]

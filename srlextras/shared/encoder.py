@@ -40,10 +40,8 @@ def load_encoder() -> tuple[Any, dict[str, np.ndarray]]:
     try:
         vocabulary = hub.hf_hub_download(ENCODER, "tokenizer.json", revision=REVISION)
         network = hub.hf_hub_download(ENCODER, "model.safetensors", revision=REVISION)
-        tokenizer, weights = (
-            tokenizers.Tokenizer.from_file(vocabulary),
-            safetensors.load_file(network),
-        )
+        tokenizer = tokenizers.Tokenizer.from_file(vocabulary)
+        weights = safetensors.load_file(network)
     except Exception as error:  # each of the three libraries has errors of its own
         problem = f"cannot download or read the encoder ({type(error).__name__})"
         advice = "Go online once. If its files are damaged, delete them from Hugging Face's cache."
@@ -64,9 +62,8 @@ def _encode(sentences: list[str]) -> list[bytes]:
         owners += [starts[-1] + word for word in pieces.word_ids[1:-1]]
         starts.append(starts[-1] + len(words))
     sums = np.zeros((starts[-1], WIDTH), np.float32)
-    np.add.at(
-        sums, np.array(owners, int), np.vstack([each[1:-1] for each in _states(windows, weights)])
-    )
+    states = np.vstack([each[1:-1] for each in _states(windows, weights)])
+    np.add.at(sums, np.array(owners, int), states)
     means = sums / np.bincount(owners, minlength=len(sums)).clip(1)[:, None]
     return [means[start:end].astype(np.float16).tobytes() for start, end in pairwise(starts)]
 

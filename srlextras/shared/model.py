@@ -116,10 +116,8 @@ class SharedModel(EmInducer):
     @property
     def role_names(self) -> list[str]:
         """The rules' names for the roles, with the primary ones first."""
-        return [
-            *self.clusters_,
-            *(f"other-{n + 1}" for n in range(self.roles - len(self.clusters_))),
-        ]
+        others = [f"other-{n + 1}" for n in range(self.roles - len(self.clusters_))]
+        return [*self.clusters_, *others]
 
     def _prepare(self, corpus: Corpus) -> None:
         self.vectors_ = NO_VECTORS
@@ -265,10 +263,8 @@ class SharedModel(EmInducer):
 
     def _restore(self, parts: Parts) -> None:
         super()._restore(parts)
-        self.rules_, self.classes_ = (
-            [saved_rule(*rule) for rule in parts["rules"]],
-            parts["classes"],
-        )
+        self.rules_ = [saved_rule(*rule) for rule in parts["rules"]]
+        self.classes_ = parts["classes"]
         self.subjects_ = SubjectEvidence(*parts["subjects"]) if parts.get("subjects") else None
         self.language_, self.warned_ = parts.get("language", ENGLISH), set()
         self.has_vectors_ = parts.get("has_vectors", bool(self.classes_))
@@ -297,6 +293,5 @@ def _word_classes(lemmas: pd.Series, vectors: WordVectors) -> dict[str, str]:
 
 
 def _is_name_or_number(context: pd.DataFrame) -> pd.Series:
-    return context["universal_tag"].isin(["PROPN", "NUM"]) | context["tag"].isin(
-        ["NNP", "NNPS", "CD"]
-    )
+    is_in_penn = context["tag"].isin(["NNP", "NNPS", "CD"])
+    return is_in_penn | context["universal_tag"].isin(["PROPN", "NUM"])

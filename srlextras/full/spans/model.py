@@ -27,8 +27,9 @@ LEAST_GRADIENT = 0.005
 
 
 class Training(NamedTuple):
-    """`damping` starts each sum of squared gradients, and so shrinks rare features' weights.
+    """The settings of AdaGrad for one stage.
 
+    `damping` starts each sum of squared gradients, and so shrinks rare features' weights.
     Each step hides the share `dropout` of the hashed features.
     """
 
