@@ -9,7 +9,7 @@ from srllib.corpus.frames import Span
 from srllib.corpus.sentences import EMPTY, Argument, Cell, Sentence
 from srllib.corpus.voice import share_passives
 from srllib.io.layouts.columns import Block, Rows, given, roleset_lemma
-from srllib.io.layouts.dependencies import DependencyLayout, is_number, is_range
+from srllib.io.layouts.dependencies import DependencyLayout, is_number, is_range, token_rows
 from srllib.io.layouts.penn import highest_token
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
@@ -25,7 +25,6 @@ _MARKED_ROLES = re.compile(rf"(?:^|\|){ROLES_MARK}([^|]*)")
 _MARKED_ROLE = re.compile(r"(?P<first>\d{1,9})(?P<last>):(?P<role>.+)")
 _UP_ROLE = re.compile(r"(?P<role>.+):(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?")
 _COMMENT = re.compile(r"#\s*(sent_id|text(?=\s*=))\s*=?\s*(.*?)\s*$")
-_ID = re.compile(r"(\d+)(?:([-.])(\d+))?")
 
 
 class ConllU(DependencyLayout):
@@ -180,27 +179,24 @@ def as_written(block: Block) -> tuple[str, list[Span]]:
 
     It needs no column but the first two. "del" stays one word, since it doesn't spell "de el".
     """
-    # Each token as it is written, with the words in it and the space after it.
-    tokens: list[tuple[str, list[str], str]] = []
-    end_of_range = 0
-    for number, line in block:
-        if line.startswith("#"):
-            continue
-        cells = line.split("\t")
-        if len(cells) < 2 or not cells[1].strip() or not (found := _ID.fullmatch(cells[0])):
+    numbered = {number: line.split("\t") for number, line in block if line[0] != "#"}
+    for number, row in numbered.items():
+        if len(row) < 2 or not row[1].strip():
             advice = "Each row has an ID, a word and the other columns, parted by tabs."
-            raise SrllibError("this is no row of CoNLL-U", line=number, value=line, advice=advice)
-        first, mark, last = found.groups()
-        if not mark and int(first) <= end_of_range:
-            tokens[-1][1].append(cells[1])
-        elif mark != ".":
-            tokens.append((cells[1], [], "" if "SpaceAfter=No" in line else " "))
-            end_of_range = int(last or 0)
-    limits.check_limit("tokens in a sentence", len(tokens), limits.SENTENCE_TOKENS)
-    words = [w for form, own, _ in tokens for w in (own if "".join(own) == form else [form])]
+            raise SrllibError("this is no row of CoNLL-U", line=number, value=row[0], advice=advice)
+    rows = list(numbered.values())
+    words = [row[1] for row in token_rows(list(numbered), rows)[1]]
+    limits.check_limit("tokens in a sentence", len(words), limits.SENTENCE_TOKENS)
+    spaces = _spaces(words, rows, MISC)
+    for row in reversed(rows):
+        if ends := is_range(row[0]):
+            inside = slice(int(ends[1]) - 1, int(ends[2]))
+            if "".join(words[inside]) != row[1]:
+                words[inside], spaces[inside] = [row[1]], spaces[inside][-1:]
     text = comments(block).get("text", "")
     if not _aligned(words, text):
-        text = "".join(form + space for form, _, space in tokens).rstrip()
+        text = "".join(word + " " * space for word, space in zip(words, spaces, strict=True))
+        text = text.rstrip()
     return text, _aligned(words, text)
 
 

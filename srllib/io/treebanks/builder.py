@@ -1,5 +1,6 @@
 """From a corpus's files to their sentences, and from sentences to the tables of a `Corpus`."""
 
+import os
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -110,7 +111,8 @@ class Builder:
         documents = joined(files, self.encoding, skipped, self.notes)
         is_large = sum(file.path.stat().st_size for file in files) > _BYTES_WORTH_A_PROCESS
         shared, jobs = (self.encoding, self.skip_bad), self.jobs if is_large else 1
-        results = run_tasks(read_sentences, documents, shared, jobs=jobs, label="Reading")
+        label = f"Reading {os.path.basename(self.source)}"
+        results = run_tasks(read_sentences, documents, shared, jobs=jobs, label=label)
         own_files, own_sentences, remarks = [], [], Counter[str]()
         for document, (sentences, bad) in zip(documents, results, strict=True):
             skipped.update(bad)
