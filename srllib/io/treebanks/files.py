@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from srllib.core.errors import SrllibError, given_name, log
+from srllib.core.errors import SrllibError, check_choice, given_name, log
 from srllib.core.streams import is_pipe, rereadable
 from srllib.corpus.file_names import listed
 from srllib.io.downloads import CORPUS_NAMES, named_corpus
@@ -38,10 +38,12 @@ def find_files(source: str) -> list[CorpusFile]:
         return [CorpusFile(path, given_name(path), "folder") for path in paths]
     if os.path.isfile(source) or is_pipe(source):
         return [CorpusFile(rereadable(source), source, "file")]
-    if source in CORPUS_NAMES:
-        return [CorpusFile(path, path.name, source) for path in named_corpus(source)]
-    advice = f"Give the path of a file or folder, or one of: {', '.join(CORPUS_NAMES)}."
-    raise SrllibError("no such file, folder or corpus", value=source, advice=advice)
+    try:
+        check_choice("corpus", source, CORPUS_NAMES)
+    except SrllibError as error:
+        advice = f"Give the path of a file or folder, or a corpus's name. {error.advice}"
+        raise SrllibError("no such file, folder or corpus", value=source, advice=advice) from None
+    return [CorpusFile(path, path.name, source) for path in named_corpus(source)]
 
 
 def with_layouts(
