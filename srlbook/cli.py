@@ -11,9 +11,9 @@ from srlbook.commands.induce import induce
 from srlbook.commands.score import score
 from srlbook.commands.studies import compare, init, run
 from srlbook.commands.taggers import tag, train
+from srlbook.endings import orderly_exit
 from srllib import __version__
 from srllib.core.errors import SrllibError
-from srllib.core.streams import orderly_exit
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 for subcommand in (run, init, induce, train, tag, score, compare):

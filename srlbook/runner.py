@@ -20,6 +20,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from nbclient.exceptions import DeadKernelError
 
 from srlbook.checks import check_study
+from srlbook.endings import outputs_together
 from srlbook.outputs import gathered
 from srlbook.publishing.exports import exported_files
 from srlbook.publishing.folders import without_local_folders
@@ -29,7 +30,7 @@ from srlbook.shipped import notebook_named, read_notebook, shipped
 from srlbook.study import Notebook, Study, has_tag
 from srllib.core.cache import checksum, content_checksum, source_checksum
 from srllib.core.errors import SrllibError
-from srllib.core.outputs import outputs_together, write_text
+from srllib.core.outputs import write_text
 from srllib.display.parameters import in_parameters
 
 # Finished notebooks wait here until all are done. An interrupted study finds them again.

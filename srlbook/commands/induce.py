@@ -18,8 +18,9 @@ from srlbook.commands.options import (
     switch,
 )
 from srlbook.commands.score import role_scores, score_lines
+from srlbook.endings import outputs_together
+from srlextras.output_checks import check_outputs
 from srllib.core.errors import log
-from srllib.core.outputs import check_outputs, outputs_together
 from srllib.core.plugins import INDUCERS
 from srllib.core.streams import standard_stream
 

@@ -19,8 +19,9 @@ from srlbook.commands.options import (
     sharing,
     switch,
 )
+from srlbook.endings import outputs_together
+from srlextras.output_checks import check_outputs
 from srllib.core.errors import SrllibError
-from srllib.core.outputs import check_outputs, outputs_together
 from srllib.core.plugins import TAGGERS
 from srllib.core.streams import standard_stream
 
@@ -80,9 +81,9 @@ def tag(
 ) -> None:
     """Find frames and their elements."""
     from srlextras.reading.texts import Texts
+    from srlextras.tables.writers import table_format
     from srlextras.texts.outputs import tag_into_files
     from srlextras.texts.taggers import parser_only, resolved
-    from srllib.io.table_writers import table_format
 
     texts = Texts([input], **given(context, *TEXT, *FILES))
     out = out or (None if senseval or events else "-")

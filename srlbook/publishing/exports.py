@@ -10,7 +10,7 @@ import vl_convert
 
 from srlbook.outputs import marked_outputs
 from srlbook.publishing.latex import as_latex
-from srllib.io.table_writers import guarded
+from srlextras.tables.writers import guarded
 
 _FORMATS = {"table": {"CSV": "csv", "LaTeX": "tex"}, "chart": {"SVG": "svg", "CSV": "csv"}}
 

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
+from srlextras.tables.readers import named_columns, read_table
+from srlextras.tables.writers import write_table
 from srllib.core.errors import Skipped, SrllibError, log
 from srllib.core.streams import StrPath
 from srllib.corpus.corpus import Corpus
 from srllib.induction.matching import KEY, PLACE, match_roles
-from srllib.io.table_writers import write_table
-from srllib.io.tables import named_columns, read_table
 
 COLUMNS = [*KEY, "lemma", "word", "role", "probability", "gold", "start", "end", "text"]
 

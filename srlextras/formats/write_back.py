@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from srlextras.output_checks import check_outputs
 from srllib.core.cache import checksum
 from srllib.core.errors import Skipped, SrllibError
-from srllib.core.outputs import check_outputs, write_text
+from srllib.core.outputs import write_text
 from srllib.core.streams import StrPath
 from srllib.corpus.corpus import Corpus
 from srllib.corpus.sentences import ROOT, Cell

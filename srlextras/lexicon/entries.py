@@ -12,15 +12,16 @@ from srlextras.lexicon.alternations import counted_uses, find_alternations, form
 from srlextras.lexicon.examples import difficulty, sentence_texts, tally
 from srlextras.lexicon.page import TEMPLATES, labelled_sentences, rows_by_verb
 from srlextras.lexicon.similarity import Profiles
+from srlextras.output_checks import check_outputs
+from srlextras.tables.readers import read_table
+from srlextras.tables.writers import write_table
 from srllib.core import markup
 from srllib.core.errors import SrllibError, check_choice, check_range
-from srllib.core.outputs import check_outputs, write_text
+from srllib.core.outputs import write_text
 from srllib.core.streams import StrPath
 from srllib.corpus.corpus import Corpus
 from srllib.induction.context import NONE, argument_context
 from srllib.io.opener import open_bytes
-from srllib.io.table_writers import write_table
-from srllib.io.tables import read_table
 
 VERBS_DRAWN = 5
 SIMILAR_SHOWN = 5

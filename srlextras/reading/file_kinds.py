@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
+from srlextras.tables.delimited import find_header
+from srlextras.tables.readers import format_of
+from srlextras.tables.writers import suffix_of
 from srllib.core.errors import SrllibError
-from srllib.io.delimited import find_header
 from srllib.io.opener import opening_lines
-from srllib.io.table_writers import suffix_of
-from srllib.io.tables import format_of
 
 _OTHER_SUFFIX = re.compile(
     r"x?html?|xml|rtf|docx?|odt|epub|pdf|tex|srt|vtt|xls[xmb]?|ods|zip|tar|tgz|7z|rar|zst|props?"

@@ -15,18 +15,18 @@ import pandas as pd
 from srlextras.reading.advice import with_advice
 from srlextras.reading.file_kinds import kind_of
 from srlextras.reading.prose import paragraphs
+from srlextras.tables.delimited import matching
+from srlextras.tables.readers import Rows, open_table
 from srllib.core import limits
 from srllib.core.errors import Skipped, SrllibError, check_choice, log
 from srllib.core.streams import StrPath, rereadable
 from srllib.corpus.passage import Passage
 from srllib.corpus.sentence_list import free_names
-from srllib.io.delimited import matching
 from srllib.io.folders import files_under
 from srllib.io.frames.files import Check, numbered_frames
 from srllib.io.frames.jsonl import check_text
 from srllib.io.layouts import conllu
 from srllib.io.opener import blocks, check_decoded, read_lines, read_pieces
-from srllib.io.tables import Rows, open_table
 
 SPLITS = ("sentences", "lines", "none")
 

@@ -11,15 +11,16 @@ from typing import TextIO
 import pandas as pd
 
 from srlextras.events.table import EventColumns, EventRow
+from srlextras.formats.senseval import senseval_lines
 from srlextras.reading.texts import Texts
+from srlextras.tables.writers import table_format, write_table
 from srlextras.texts.batches import TaggedBatch, Wanted, tagged_batches
 from srllib.core.errors import log
 from srllib.core.outputs import write_text
 from srllib.core.parallel import batched_by_cost, progress
 from srllib.core.streams import StrPath
 from srllib.corpus.sentence_list import element_table
-from srllib.io.frames.jsonl import json_line, senseval_lines
-from srllib.io.table_writers import table_format, write_table
+from srllib.io.frames.jsonl import json_line
 from srllib.tagging.tagger import Tagger
 
 # Events are written this many characters at a time, and our columns take about 500 a row.

@@ -3,8 +3,8 @@
 import io
 import os
 import shutil
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,38 +12,22 @@ from typing import Any, TextIO
 
 from xopen import xopen
 
-from srllib.core.errors import SrllibError, given_name
-from srllib.core.streams import StrPath, is_stream, plain_name, standard_stream
+from srllib.core.errors import SrllibError
+from srllib.core.streams import StrPath, is_stream, standard_stream
 
-_UNWRITTEN = """xlsx xlsm xlsb xls ods numbers docx doc odt rtf pdf
-    feather arrow orc avro dta sav rds rdata sqlite zst 7z"""
-# Within `outputs_together`: where each of its outputs waits for the others.
-_held: ContextVar[dict[str, Path]] = ContextVar("held")
+# Where each of several outputs waits, if they are to be replaced together.
+held_back: ContextVar[dict[str, Path]] = ContextVar("held")
 
 
 @contextmanager
 def atomic(path: StrPath) -> Iterator[Path]:
     """Yield a scratch path whose content goes to `path` only when the block ends well."""
-    with _writing(path), _staged(_held.get({}).get(os.fspath(path), path)) as scratch:
+    with _writing(path), staged(held_back.get({}).get(os.fspath(path), path)) as scratch:
         yield scratch
 
 
 @contextmanager
-def outputs_together(
-    outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | None] = ()
-) -> Iterator[None]:
-    """Check `outputs`, and hold back what the block writes to them until all of it is written."""
-    # Streams are delivered first: writing into one can fail, where a renaming hardly can.
-    names = sorted((os.fspath(path) for path in outputs if path), key=is_stream)
-    check_outputs(names, inputs)
-    with ExitStack() as stack:
-        held = {name: stack.enter_context(_staged(name)) for name in names}
-        stack.callback(_held.reset, _held.set(held))
-        yield
-
-
-@contextmanager
-def _staged(path: StrPath) -> Iterator[Path]:
+def staged(path: StrPath) -> Iterator[Path]:
     """The scratch folder is private, and beside the file so that a renaming delivers it."""
     folder = None if is_stream(path) else Path(path).resolve().parent
     with _writing(path):
@@ -88,7 +72,6 @@ def _writing(path: StrPath) -> Iterator[None]:
 @contextmanager
 def write_bytes(path: StrPath) -> Iterator[Any]:
     """Open a file for atomic writing, compressed if its name ends in `.gz`, `.bz2` or `.xz`."""
-    check_suffix(path)
     with atomic(path) as scratch, xopen(scratch, "wb", compresslevel=6, threads=0) as stream:
         yield stream
 
@@ -103,34 +86,6 @@ def write_text(path: StrPath, encoding: str = "utf-8") -> Iterator[TextIO]:
     else:
         with write_bytes(path) as raw, io.TextIOWrapper(raw, encoding, newline="") as stream:
             yield stream
-
-
-def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | None]) -> None:
-    """Refuse an output that is a folder, an input or another output, before any work is done."""
-    given = [Path(given_name(path)) for path in inputs if path]
-    # An archive is among the parents of its members' names.
-    places = {place for path in given for place in (path, *path.parents)}
-    taken = {identity("/dev/stdin" if place == Path("-") else place) for place in places}
-    for path in filter(None, outputs):
-        file = Path("/dev/stdout" if os.fspath(path) == "-" else path)
-        if file.is_dir():
-            raise SrllibError("the output is a folder", file=path, advice="Give a file name.")
-        check_suffix(path)
-        if identity(file) in taken and not file.is_char_device():
-            problem = "the output would overwrite an input or another output"
-            raise SrllibError(problem, file=path, advice="Give it a name of its own.")
-        if file.is_file() and not is_stream(path) and not os.access(file, os.W_OK):
-            advice = "Give another name, or make the file writable."
-            raise SrllibError("the output is a read-only file", file=path, advice=advice)
-        taken.add(identity(file))
-
-
-def check_suffix(path: StrPath, more: Iterable[str] = ()) -> None:
-    """Refuse a name that promises a format which srllib doesn't write."""
-    suffix = Path(plain_name(path)).suffix
-    if suffix[1:] in [*_UNWRITTEN.split(), *more]:
-        advice = "A table can be .csv, which spreadsheets open, or .tsv, .parquet or .jsonl."
-        raise SrllibError(f"srllib writes no {suffix} files", file=path, advice=advice)
 
 
 def identity(path: StrPath) -> object:

@@ -1,15 +1,12 @@
 """Pipes and the standard streams, where a path is expected."""
 
 import atexit
-import errno
 import functools
 import os
 import re
 import shutil
-import signal
 import sys
 import tempfile
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -92,34 +89,3 @@ def is_stream(path: StrPath) -> bool:
     is_device = os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
     is_descriptor = re.fullmatch(r"/(dev|proc/\w+)/fd/\d+", os.fspath(path))
     return bool(is_device or is_descriptor or standard_stream(path))
-
-
-@contextmanager
-def orderly_exit() -> Iterator[None]:
-    """Run a command so that a signal removes its scratch files, and a full disk is our error."""
-    handlers = {
-        number: signal.signal(number, _exit)
-        for number in signal.Signals
-        if number.name in ("SIGTERM", "SIGHUP", "SIGQUIT")
-        and signal.getsignal(number) == signal.SIG_DFL  # nohup has SIGHUP ignored
-        and threading.current_thread() is threading.main_thread()
-    }
-    try:
-        yield
-        sys.stdout.flush()
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise
-        problem = f"cannot write the output ({error.strerror})"
-        raise SrllibError(problem, file=error.filename, advice="Free some space.") from None
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-        try:
-            sys.stdout.flush()
-        except OSError:  # or Python would try again as it exits, and print a traceback
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _exit(number: int, frame: Any) -> None:
-    raise SystemExit(128 + number)

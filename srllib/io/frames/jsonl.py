@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -71,14 +71,6 @@ def frame_json(frame: Frame, text: str, shift: int = 0) -> dict[str, Any]:
         probability=frame.probability,
         elements=frame.elements and list(map(element, frame.elements)),
     )
-
-
-def senseval_lines(sentence: FrameSentence, number: int) -> Iterator[str]:
-    """A line for each frame: its name and ID, then each role with its inclusive offsets."""
-    for frame in sentence.frames or []:
-        identifier = frame.extra.get("id", sentence.extra.get("id", number))
-        answers = [f"{e.role} ({e.start},{e.end - 1})" for e in frame.elements or [] if e.role]
-        yield " ".join([f"{frame.name}.{identifier}", *answers]) + "\n"
 
 
 def check_text(text: str) -> None:

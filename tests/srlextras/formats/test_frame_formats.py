@@ -4,6 +4,7 @@ import pytest
 from samples import FIXTURES
 
 from srlbook.cli import main
+from srlextras.formats.senseval import senseval_lines
 from srllib import SrllibError, read_frames, write_frames
 from srllib.core.errors import Skipped
 from srllib.io.frames.files import numbered_frames
@@ -216,3 +217,8 @@ def test_training_on_a_folder_of_every_format(tmp_path, capsys):
     options = ["--model", "full", "--encoder", "none", "--jobs", "1"]
     main(["train", str(tmp_path), *options, "--save", str(tmp_path / "model")])
     assert "2 frame(s)" in capsys.readouterr().out
+
+
+def test_sensevals_lines_have_inclusive_ends(write):
+    (sentence,) = read_frames(write(XML))
+    assert next(senseval_lines(sentence, 1)) == "Selling.7 Seller (0,2) Goods (9,18)\n"

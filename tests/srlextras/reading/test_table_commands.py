@@ -8,7 +8,7 @@ import pytest
 from samples import FIXTURES
 
 from srlbook.cli import main
-from srllib.io.table_writers import write_table
+from srlextras.tables.writers import write_table
 
 CASES = FIXTURES / "cases"
 

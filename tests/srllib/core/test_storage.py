@@ -14,7 +14,7 @@ import srllib
 from srllib import SrllibError
 from srllib.core import cache, limits
 from srllib.core.archive import FORMAT_VERSION, write_parts
-from srllib.core.outputs import check_outputs, write_text
+from srllib.core.outputs import write_text
 
 
 def python(code, *arguments):
@@ -58,12 +58,6 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(write):
         stream.write("new")
         raise OSError(28, "No space left on device")
     assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
-
-
-def test_an_output_is_never_its_input(write, tmp_path):
-    (tmp_path / "link").symlink_to(write("input"))
-    with pytest.raises(SrllibError, match="overwrite"):
-        check_outputs([tmp_path / "link"], [tmp_path / "corpus.txt"])
 
 
 def test_two_runs_share_a_cache(empty_cache):

@@ -7,7 +7,7 @@ from samples import cooking
 
 from srllib import FrameSentence, SrllibError, read_frames, write_frames
 from srllib.io.frames import files
-from srllib.io.frames.jsonl import json_line, senseval_lines
+from srllib.io.frames.jsonl import json_line
 
 LINE = {
     "text": "Zoë tied\u2028it",
@@ -34,7 +34,6 @@ def test_unknown_keys_are_kept_however_the_file_is_saved(write):
     (sentence,) = read_frames(write(f"\ufeff\r\n{json.dumps(LINE, ensure_ascii=False)}\t\r\n  "))
     (line,) = json_line(sentence).splitlines()
     assert json.loads(line) == LINE
-    assert list(senseval_lines(sentence, 1)) == ["Attaching.12 Agent (0,2)\n"]
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from srlextras.output_checks import check_suffix
 from srllib.core.errors import SrllibError, log
-from srllib.core.outputs import check_suffix, write_bytes, write_text
+from srllib.core.outputs import write_bytes, write_text
 from srllib.core.streams import StrPath
 from srllib.io.frames.jsonl import as_json
 from srllib.io.opener import plain_name

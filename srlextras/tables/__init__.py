@@ -1,0 +1,1 @@
+"""Tables as files: CSV, TSV, Parquet and JSON Lines."""
