@@ -38,7 +38,7 @@ class Notebook:
             raise SrllibError(f"cannot read the parameters ({error})", file=path) from None
         for line in lines:
             with suppress(AttributeError, ValueError):  # not a name with a plain value
-                name = (line.targets[0] if isinstance(line, ast.Assign) else line.target).id
+                name = (line.targets[0] if hasattr(line, "targets") else line.target).id
                 self.defaults[name] = default = ast.literal_eval(line.value)
                 kind = self.kinds.setdefault(name, str if default is None else type(default))
                 if kind in (list, tuple) and isinstance(default, kind) and default:

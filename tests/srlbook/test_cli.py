@@ -61,6 +61,22 @@ def test_another_systems_roles(corpus, cli, write):
     assert status == 2 and "1 argument(s) have no row" in error
 
 
+def test_the_gain_over_a_second_system(corpus, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, roles in (("mine.tsv", 21), ("theirs.tsv", 1)):
+        cli("induce", corpus, "--model", "baseline", "--roles", roles, "--out", name)
+    mine = json.loads(cli("score", corpus, "mine.tsv", "--against", "theirs.tsv", "--json")[1])
+    theirs = json.loads(cli("score", corpus, "theirs.tsv", "--json")[1])
+    (gain,) = mine["gain"].values()
+    assert 0 < gain["value"] == pytest.approx(mine["f1"] - theirs["f1"])
+
+    gold = list(cooking(1, 5))
+    srllib.write_frames(gold, "gold.jsonl")
+    srllib.write_frames(srllib.questions(gold, "A"), "blank.jsonl")
+    _, out, _ = cli("score", "gold.jsonl", "gold.jsonl", "--against", "blank.jsonl", "--json")
+    assert json.loads(out)["gain"]["exact_span_and_role"]["value"] == 100
+
+
 def test_a_corpus_with_no_real_labels(write, cli, tmp_path):
     blank = [[[*row[:6], row[6] if row[6] == "V" else "ARG"] for row in s] for s in SENTENCES]
     _, out, _ = cli(
