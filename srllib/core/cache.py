@@ -25,7 +25,7 @@ def cache_folder() -> Path:
     return Path(os.environ.get("SRLLIB_CACHE") or platformdirs.user_cache_dir("srllib"))
 
 
-def entry_path(name: str, key: Any, suffix: str = ".zip") -> Path:
+def _entry_path(name: str, key: Any, suffix: str = ".zip") -> Path:
     """Where the entry for the JSON value `key` is kept."""
     text = json.dumps(key, sort_keys=True)
     return cache_folder() / name / (hashlib.sha256(text.encode()).hexdigest()[:32] + suffix)
@@ -36,7 +36,7 @@ def cached(name: str, key: Any, build: Callable[[], Parts]) -> Parts:
 
     `key` must hold every setting, a checksum of every input, and a `source_checksum`.
     """
-    path = entry_path(name, key)
+    path = _entry_path(name, key)
     with suppress(*DAMAGE, OSError):
         return read_parts(path)
     write_parts(path, build())
@@ -61,7 +61,7 @@ def cached_each(
     Each batch is stored as it ends, so an interrupted run resumes, and runs over different
     items share what they have in common.
     """
-    with _database(entry_path(name, key, ".sqlite")) as database:
+    with _database(_entry_path(name, key, ".sqlite")) as database:
         found = {}
         for item in items:
             with suppress(zlib.error):
