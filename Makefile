@@ -34,7 +34,8 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 unit: $(READY)
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --papers-only tests/srllib
+	$(BIN)/pytest -q --ignore tests/srllib
 
 nbval: $(READY)
 	$(BIN)/pytest -q --nbval --nbval-current-env notebooks

@@ -1,6 +1,4 @@
-import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -10,12 +8,6 @@ import samples
 import srllib
 
 pytest.register_assert_rewrite("inducer_promises", "tagger_promises", "storage_promises")
-
-
-def pytest_configure(config):
-    if config.getoption("--papers-only"):
-        # To load any pipeline, spaCy imports every component that an installed package lists.
-        sys.modules["srlextras.texts.component"] = SimpleNamespace(make_component=None)
 
 
 @pytest.fixture

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
+
+from srlextras.texts.tag import tag
+from srlextras.texts.taggers import resolved
+from srllib.io.frames.jsonl import frame_json
 
 
 class FrameComponent:
@@ -13,19 +16,15 @@ class FrameComponent:
     The tagger splits and parses the text itself, so any pipeline can hold it, even a blank one.
     """
 
-    # spaCy imports this module whenever it makes a pipeline, so srllib's own imports wait for use.
     def __init__(self, model: str | None) -> None:
-        from srlextras.texts.taggers import resolved
-
+        if not Doc.has_extension("frames"):
+            Doc.set_extension("frames", default=None)
         self.tagger = resolved(model)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
-        from srlextras.texts.tag import tag
-        from srllib.io.frames.jsonl import frame_json
-
         for batch in minibatch(docs, batch_size):
             texts = [doc.text for doc in batch]
             for doc in batch:
@@ -35,10 +34,3 @@ class FrameComponent:
                 frames = (frame_json(f, texts[number], start) for f in sentence.frames or [])
                 batch[number]._.frames += [{"lu": None} | frame for frame in frames]
             yield from batch
-
-
-@Language.factory("srllib", default_config={"model": None}, assigns=["doc._.frames"])
-def make_component(nlp: Language, name: str, model: str | None) -> FrameComponent:
-    if not Doc.has_extension("frames"):
-        Doc.set_extension("frames", default=None)
-    return FrameComponent(model)

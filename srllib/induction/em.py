@@ -13,14 +13,14 @@ from srllib.core import limits
 from srllib.core.archive import Parts
 from srllib.core.errors import SrllibError, check_choice, check_range
 from srllib.core.model import whole
+from srllib.core.plugins import PARTS
 from srllib.corpus.corpus import Corpus
-from srllib.induction import corrections
 from srllib.induction.fast import estimation
 from srllib.induction.fast.batches import Observations, RoleWeights
 from srllib.induction.fast.estimation import Answers, Learned, Setup, normalised
 from srllib.induction.fast.kernels import Counts, Prior
 from srllib.induction.features import WordVectors, codes, column, vocabulary
-from srllib.induction.inducer import Inducer, warn_if_mostly_new
+from srllib.induction.inducer import Inducer, Table, is_given, warn_if_mostly_new
 from srllib.induction.tables import Labels, Names, Tables
 
 # A hard start would give no probability to a frame with two subjects.
@@ -59,12 +59,12 @@ class EmInducer(Inducer):
     start: str = "baseline"
     seed: int = 0
     vectors: str | None = None
-    pins: corrections.Table = ()
+    pins: Table = ()
     jobs: int | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.pins = corrections.pin_rows(self.pins)
+        self.pins = PARTS["corrections"].pin_rows(self.pins) if is_given(self.pins) else []
         check_range("the number of primary roles", self.primary_roles, 0, limits.PRIMARY_ROLES)
         check_range("the number of roles", self.roles, self.primary_roles + 1, limits.ROLES)
         check_range("the number of iterations", self.iterations, 0)
@@ -148,7 +148,7 @@ class EmInducer(Inducer):
             best = observed.start.table.argmax(axis=1)[observed.start.row]
             return pd.Categorical.from_codes(best, self.role_names), np.ones(len(best))
         answers = self._infer(observed)
-        pinned = corrections.pinned_roles(corpus, self.pinned_, self.role_names)
+        pinned = self._pinned_roles(corpus)
         best, rows = np.where(pinned < 0, answers.best, pinned), np.arange(len(corpus))
         posteriors, _, column_of = self._corrected(corpus, answers)
         probabilities = np.minimum(posteriors[rows, column_of[rows, best]], 1)
@@ -158,14 +158,21 @@ class EmInducer(Inducer):
         self, corpus: Corpus, answers: Answers
     ) -> tuple[np.ndarray, list[str], np.ndarray]:
         """The posteriors under the roles' new names, those names, and each role's column."""
-        posteriors, rename = answers.posteriors, corrections.rename_rows(self.rename)
+        posteriors, rename = answers.posteriors, self._renaming()
         # The model can't give a primary role twice in a frame, but the user can.
-        pinned = corrections.pinned_roles(corpus, self.pinned_, self.role_names)
+        pinned = self._pinned_roles(corpus)
         posteriors[pinned >= 0] = np.eye(self.roles)[pinned[pinned >= 0]]
         if not rename:
             return posteriors, self.role_names, np.broadcast_to(range(self.roles), posteriors.shape)
+        corrections = PARTS["corrections"]
         names, places = corrections.new_names(self.role_names, corpus.arguments["lemma"], rename)
         return corrections.merged(posteriors, places), names, places
+
+    def _pinned_roles(self, corpus: Corpus) -> np.ndarray:
+        """The number of each argument's pinned role, or -1."""
+        if self.pinned_.empty:
+            return np.full(len(corpus), -1)
+        return PARTS["corrections"].pinned_roles(corpus, self.pinned_, self.role_names)
 
     def _infer(self, observed: Observations) -> Answers:
         learned = Learned(self.counts_, self.cells_, self.prior_) if self._has_learned() else None
@@ -193,9 +200,9 @@ class EmInducer(Inducer):
         self.verbs_ = vocabulary(corpus.predicates["lemma"])
         self.vocabulary_ = {name: vocabulary(features[name]) for name in features}
         self.pinned_ = pd.DataFrame()
-        if pins := corrections.pin_rows(self.pins):
-            rename = corrections.rename_rows(self.rename)
-            self.pinned_ = corrections.placed_pins(corpus, start, pins)
+        if is_given(self.pins):
+            corrections, rename = PARTS["corrections"], self._renaming()
+            self.pinned_ = corrections.placed_pins(corpus, start, corrections.pin_rows(self.pins))
             self.pinned_["role"] = corrections.model_roles(self.pinned_, rename, self.role_names)
             self._admit_roles(self.pinned_["role"].unique().tolist())
         observed = self._numbered(corpus, features, start)
@@ -231,10 +238,12 @@ class EmInducer(Inducer):
         vector = np.full(len(corpus), -1)
         if self.vectors_.words:
             vector = self.vectors_.rows(corpus.arguments["word"])
-        first, lasting = (
-            corrections.pinned_weights(corpus, start, self.pinned_, self.role_names, weights)
-            for weights in self._role_weights(corpus, start)
-        )
+        first, lasting = self._role_weights(corpus, start)
+        if not self.pinned_.empty:
+            first, lasting = (
+                PARTS["corrections"].pinned_weights(corpus, start, self.pinned_, self.role_names, w)
+                for w in (first, lasting)
+            )
         return Observations(
             verb=codes(corpus.predicates["lemma"], self.verbs_, len(self.verbs_)),
             voice=corpus.predicates["passive"].to_numpy(),

@@ -1,10 +1,10 @@
 """What every role inducer has in common."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from numbers import Real
-from typing import Any, Self, cast
+from typing import Any, Self, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
@@ -14,10 +14,11 @@ from srllib.core.model import Model, load
 from srllib.core.plugins import INDUCERS, PARTS
 from srllib.core.streams import StrPath
 from srllib.corpus.corpus import Corpus
-from srllib.induction.corrections import Table, rename_rows, renamed
 from srllib.induction.features import codes, vocabulary
 
 ARGUMENT_COLUMNS = ["file", "sentence", "predicate", "argument", "lemma", "word"]
+# A user's corrections, which neither paper has: a file, a data frame, or the rows of either.
+Table: TypeAlias = StrPath | pd.DataFrame | Sequence[dict[str, Any]]
 
 
 @dataclass(eq=False)
@@ -36,7 +37,7 @@ class Inducer(Model):
                     advice = "Give a whole number." if kind is int else "Give True or False."
                     raise SrllibError(f"{name} has the wrong type", value=value, advice=advice)
                 setattr(self, name, cast(type, kind)(value))
-        self.rename = rename_rows(self.rename)
+        self.rename = self._renaming()
 
     @abstractmethod
     def fit(self, corpus: Corpus) -> Self:
@@ -50,12 +51,16 @@ class Inducer(Model):
         """A row for each argument, with its induced `role` and that role's `probability`."""
         self._check_ready_for(corpus)
         roles, probabilities = self._label(corpus)
-        roles = renamed(roles, corpus.arguments["lemma"], rename_rows(self.rename))
+        if rename := self._renaming():
+            roles = PARTS["corrections"].renamed(roles, corpus.arguments["lemma"], rename)
         return corpus.arguments[ARGUMENT_COLUMNS].assign(role=roles, probability=probabilities)
 
     def lexicon(self, corpus: Corpus) -> Any:
         """Each verb's roles, their typical relations and words, its orderings and examples."""
         return PARTS["lexicon"].of(corpus, self.predict(corpus)["role"])
+
+    def _renaming(self) -> list[dict[str, Any]]:
+        return PARTS["corrections"].rename_rows(self.rename) if is_given(self.rename) else []
 
     def _note_relations(self, corpus: Corpus) -> None:
         self.known_relations_ = vocabulary(corpus.arguments["deprel"])
@@ -64,6 +69,10 @@ class Inducer(Model):
         self._check_fitted()
         if known := getattr(self, "known_relations_", None):
             warn_if_mostly_new(corpus.arguments["deprel"], known, "relation", corpus)
+
+
+def is_given(table: Table | Mapping[str, str]) -> bool:
+    return isinstance(table, pd.DataFrame) or bool(table)
 
 
 def load_inducer(path: StrPath) -> Inducer:

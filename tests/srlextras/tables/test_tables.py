@@ -6,11 +6,11 @@ import pyarrow.parquet as pq
 import pytest
 from samples import FIXTURES
 
+from srlextras.corrections import pin_rows, rename_rows
 from srlextras.tables.readers import open_table, read_table
 from srlextras.tables.writers import write_table
 from srllib import SrllibError
 from srllib.core.errors import Skipped
-from srllib.induction.corrections import pin_rows, rename_rows
 
 CASES = FIXTURES / "cases"
 FORMULAS = ["=1+1", "+1+1", "-2+3", "@SUM(A1)", "-A1", " =A1", "+cmd|' /C calc'!A0", "-NOW()"]

@@ -64,7 +64,7 @@ def test_a_fit_does_not_outlive_its_settings(small_corpus):
         assert srllib.compare(small_corpus, {"x": model}).f1("x").value == pytest.approx(truth)
         with pytest.raises(srllib.SrllibError, match="changed after fitting: 'roles'"):
             model.predict(small_corpus)
-    assert fitted.with_settings(roles=21, rename={"nsubj": "doer"}).is_fitted
+    assert fitted.with_settings(roles=21).is_fitted
 
 
 @pytest.mark.parametrize("column", ["deprel", "pos", "word", "lemma", "gold", "voice", "mine"])

@@ -5,22 +5,21 @@ Both are settings of a model, held as lists of plain rows so that they are saved
 
 import os
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from srlextras.tables.readers import named_columns, read_table
 from srllib.core.errors import SrllibError, check_choice, log
-from srllib.core.plugins import PARTS
-from srllib.core.streams import StrPath
 from srllib.corpus.corpus import Corpus
 from srllib.corpus.file_names import NameIndex
 from srllib.induction.context import NONE, argument_context
+from srllib.induction.inducer import Table
 from srllib.induction.matching import KEY, PLACE
 
 Row = dict[str, Any]
-Table: TypeAlias = StrPath | pd.DataFrame | Sequence[Row]
 # A named tuple by which argument a has the weights `table[row[a]]`.
 Weights = TypeVar("Weights", bound=Any)
 
@@ -61,8 +60,6 @@ def new_names(
 
 
 def renamed(roles: pd.Categorical, verbs: pd.Series, rename: list[Row]) -> pd.Categorical:
-    if not rename:
-        return roles
     for verb in sorted({row["verb"] for row in rename} - {"", *verbs.unique()}):
         log.warning(f"This corpus has no verb “{verb}”, so the names for its roles are not used.")
     names, places = new_names(roles.categories.tolist(), verbs, rename)
@@ -106,8 +103,6 @@ def model_roles(pinned: pd.DataFrame, rename: list[Row], roles: list[str]) -> pd
 
 def pinned_roles(corpus: Corpus, pinned: pd.DataFrame, roles: list[str]) -> np.ndarray:
     """The number of each argument's pinned role, or -1. Another corpus has none of the pins."""
-    if pinned.empty:
-        return np.full(len(corpus), -1)
     arguments = _identities(corpus)
     # A corpus of one file may have been renamed, or piped.
     on = [name for name in arguments if name != "file" or arguments["file"].nunique() > 1]
@@ -119,8 +114,6 @@ def pinned_weights(
     corpus: Corpus, start: pd.Series, pinned: pd.DataFrame, roles: list[str], weights: Weights
 ) -> Weights:
     """Each argument's `weights` over the roles, drawn toward those that are pinned."""
-    if pinned.empty:
-        return weights
     counts = pd.crosstab(pinned["form"], pinned["role"]).reindex(columns=roles, fill_value=0)
     form = counts.index.get_indexer(pd.Index(_forms(corpus, start)))
     row, table, alike = weights.row.copy(), weights.table, form >= 0
@@ -161,11 +154,9 @@ def _read_rows(
     With `only`, no other column is allowed: one that was meant to narrow a row would not.
     """
     file = table if isinstance(table, str | os.PathLike) else None
-    if not isinstance(table, pd.DataFrame) and not table:
-        return []
-    tables, known = PARTS["tables"], [*keys, target]
-    cells = tables.read_table(file, "role") if file else pd.DataFrame(table).convert_dtypes()
-    cells = tables.named_columns(cells, [name for name in known if name not in optional], file)
+    known = [*keys, target]
+    cells = read_table(file, "role") if file else pd.DataFrame(table).convert_dtypes()
+    cells = named_columns(cells, [name for name in known if name not in optional], file)
     for name in cells.columns.difference(known) if only else []:
         is_index = name in ("", "column_1", "unnamed: 0") and cells[name].str.isdigit().all()
         if not is_index:
