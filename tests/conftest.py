@@ -90,3 +90,8 @@ def paper_tagger():
 @pytest.fixture(scope="session")
 def full_tagger():
     return srllib.FullTagger(encoder="none").fit(list(samples.cooking(0, 60)))
+
+
+@pytest.fixture
+def no_layout_plugins(monkeypatch):
+    monkeypatch.setattr("srllib.io.layouts.detection.LAYOUTS", {})

@@ -4,6 +4,7 @@
 """
 
 import hashlib
+import inspect
 import json
 import os
 from collections import Counter, defaultdict
@@ -21,6 +22,7 @@ from srlextras.arguments.verbs import whole_names
 from srlextras.reading.texts import Texts
 from srllib.core import limits
 from srllib.core.cache import cached, source_checksum
+from srllib.core.plugins import LAYOUTS
 from srllib.corpus.argument_table import NOT_AN_ARGUMENT, UNLABELLED
 from srllib.corpus.file_names import listed
 from srllib.corpus.passage import Passage
@@ -78,6 +80,7 @@ class CorpusFinder:
             "rules": self.rules and [self.rules, self._rule_table(self.rules).rules],
             "parser": pipeline_checksum(self.pipeline) if self.passages or self.reparse else None,
             "finder": source_checksum(Path(__file__).parents[1]),
+            "layouts": source_checksum(*map(inspect.getfile, LAYOUTS.values())),
         }
         return cached("corpora", key | more, self._build) | {"text_checksum": digest}
 

@@ -20,9 +20,9 @@ from srllib.io.layouts.conllu import MISC, ROLES_MARK, VERB_MARK
 from srllib.io.layouts.detection import is_annotated
 from srllib.io.layouts.pointers import instances_by_tree
 from srllib.io.opener import read_lines
-from srllib.io.treebanks.documents import Document, joined
-from srllib.io.treebanks.files import CorpusFile, with_layouts
-from srllib.io.treebanks.sentence_readers import read_sentences
+from srllib.io.treebanks.documents import Document, TreeDocument, read_sentences
+from srllib.io.treebanks.files import with_layouts
+from srllib.io.treebanks.joining import joined
 
 Edits = dict[int, list[tuple[Cell, str]]]
 
@@ -41,10 +41,10 @@ def write_back(corpus: Corpus, roles: Iterable[str], path: StrPath) -> None:
     names = [_SEPARATORS.sub("_", str(role)) for role in pd.Series(roles).tolist()]
     if origin.get("found"):
         has_own_tokens = origin["files"] and not origin.get("reparsed")
-        read = _read_again(corpus)[1] if has_own_tokens else []
+        read = _read_again(corpus) if has_own_tokens else []
         texts, encoding = _marked_files(corpus, read, names), "utf-8"
     else:
-        texts, encoding = _relabelled_files(corpus, *_read_again(corpus), names), origin["encoding"]
+        texts, encoding = _relabelled_files(corpus, _read_again(corpus), names), origin["encoding"]
     with write_text(path, encoding) as output:
         line = "\n"
         for lines in texts:
@@ -54,8 +54,8 @@ def write_back(corpus: Corpus, roles: Iterable[str], path: StrPath) -> None:
                 output.write(line)
 
 
-def _read_again(corpus: Corpus) -> tuple[list[CorpusFile], list[Document]]:
-    """The corpus's files with their layouts, and its documents. Plain text has neither."""
+def _read_again(corpus: Corpus) -> list[Document]:
+    """The corpus's documents. Plain text has none."""
     files = corpus.origin.get("files", [])
     sources = [file.path for file in files]
     are_there = sources and all(map(Path.is_file, sources))
@@ -64,28 +64,28 @@ def _read_again(corpus: Corpus) -> tuple[list[CorpusFile], list[Document]]:
         raise SrllibError("the corpus's files are gone or have changed", advice=advice)
     layout, encoding = corpus.origin["format"], corpus.origin["encoding"]
     if not (files := [file for file in files if layout or is_annotated(file.path, encoding)]):
-        return [], []
+        return []
     files = with_layouts(files, layout, encoding, [])
-    return files, joined(files, encoding, Skipped(skip_bad=True), [])
+    return joined(files, encoding, Skipped(skip_bad=True), [])
 
 
 def _relabelled_files(
-    corpus: Corpus, files: list[CorpusFile], read: list[Document], roles: list[str]
+    corpus: Corpus, read: list[Document], roles: list[str]
 ) -> Iterator[Iterator[str]]:
     """The lines of each file that holds labels."""
     encoding, edits = corpus.origin["encoding"], _edits(corpus, read, roles)
-    layouts = {file.layout for file in files if file.path in edits}
+    labelled = {each.labels.path: (each.labels.layout, each.fields) for each in read}
+    # The other files with edits are those of pointers.
+    labelled = dict.fromkeys(edits, (registry.POINTERS, split_fields)) | labelled
+    layouts = {labelled[path][0] for path in edits}
     if len(layouts) > 1:
         problem, advice = "one file cannot hold several layouts", "Write back one layout at a time."
         raise SrllibError(problem, value=", ".join(sorted(layouts)), advice=advice)
-    paths = {document.labels.path for document in read} | set(edits)
-    labelled = [file for file in files if file.layout in layouts and file.path in paths]
-    for file in labelled:
-        split = split_fields
-        if file.layout not in (registry.POINTERS, registry.PROPS):
-            split = registry.column_layout(file.layout, file.path, encoding).fields
-        lines, by_line = read_lines(file.path, encoding, keep_ends=True), edits[file.path]
-        yield (_edited(line, split, by_line.get(number, [])) for number, line in lines)
+    for path in (file.path for file in corpus.origin["files"] if file.path in labelled):
+        layout, split = labelled[path]
+        if layout in layouts:
+            lines, by_line = read_lines(path, encoding, keep_ends=True), edits[path]
+            yield (_edited(line, split, by_line.get(number, [])) for number, line in lines)
 
 
 def _edits(corpus: Corpus, read: list[Document], roles: list[str]) -> dict[StrPath, Edits]:
@@ -97,7 +97,9 @@ def _edits(corpus: Corpus, read: list[Document], roles: list[str]) -> dict[StrPa
     edits: dict[StrPath, Edits] = defaultdict(lambda: defaultdict(list))
     encoding = corpus.origin["encoding"]
     for document in read:
-        instances = instances_by_tree(document.instances)
+        instances = (
+            instances_by_tree(document.instances) if isinstance(document, TreeDocument) else {}
+        )
         for number, sentence in read_sentences(document, encoding, skip_bad=True)[0].items():
             for i, (verb, _, arguments) in enumerate(sentence.predicates):
                 path = instances[number - 1][i].file if instances else document.labels.path

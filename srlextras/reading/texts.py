@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from srlextras.formats import conllu
 from srlextras.reading.advice import with_advice
 from srlextras.reading.file_kinds import kind_of
 from srlextras.reading.prose import paragraphs
@@ -25,7 +26,6 @@ from srllib.corpus.sentence_list import free_names
 from srllib.io.folders import files_under
 from srllib.io.frames.files import Check, numbered_frames
 from srllib.io.frames.jsonl import check_text
-from srllib.io.layouts import conllu
 from srllib.io.opener import blocks, check_decoded, read_lines, read_pieces
 
 SPLITS = ("sentences", "lines", "none")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from srlextras.formats.conllu import as_written
 from srlextras.texts.tag import tag
 from srllib.core.errors import SrllibError
 from srllib.core.streams import StrPath
@@ -13,7 +14,7 @@ from srllib.corpus.frames import Span
 from srllib.corpus.sentences import Sentence
 from srllib.io.downloads import named_corpus
 from srllib.io.layouts.columns import read_blocks
-from srllib.io.layouts.conllu import ConllU, as_written
+from srllib.io.layouts.conllu import ConllU
 from srllib.tagging.tagger import Tagger
 
 SCORED = {"actor": "ARG0", "undergoer": "ARG1"}

@@ -46,6 +46,8 @@ INDUCERS = Plugins("inducer")
 TAGGERS = Plugins("tagger")
 # Readers of annotated frames by their format.
 FRAME_FORMATS = Plugins("frames")
+# Readers of treebanks by their format: see `io/treebanks/documents.py`.
+LAYOUTS = Plugins("layout")
 # What `srllib` offers under its own name, such as `srllib.tag`.
 NAMES = Plugins("name")
 # What a model or a reader is handed from above, such as its parser or the argument finder.

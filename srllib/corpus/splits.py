@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 from srllib.core.errors import SrllibError, check_choice
 from srllib.corpus.frames import FrameSentence
@@ -48,12 +47,11 @@ class Inventory:
 class Split:
     """Sentences to train, tune and test on. `exemplars` is extra training data for `fulltext`.
 
-    Each part is built when it is first used. `key` tells splits apart in the cache.
+    Each part is built when it is first used.
     """
 
     name: str
     inventory: Inventory
-    key: list[Any]
     build: Callable[[str], list[FrameSentence]]
 
     @cached_property

@@ -1,1 +1,1 @@
-"""Every reader and writer. `opener.py` opens a file, and `detector.py` tells what it holds."""
+"""The readers, writers and parsers. `opener.py` is the one way into a file."""

@@ -16,7 +16,7 @@ from srllib.core.streams import StrPath
 from srllib.corpus.corpus import Corpus
 from srllib.corpus.passage import DEFAULT_PIPELINE
 from srllib.io.layouts.detection import is_annotated
-from srllib.io.layouts.registry import FORMATS
+from srllib.io.layouts.registry import FORMATS, PLUGGED_IN
 from srllib.io.treebanks.builder import Builder
 from srllib.io.treebanks.files import CorpusFile, find_files
 
@@ -80,7 +80,7 @@ def read_corpus(
     builder = Builder(", ".join(labels), treebanks, *settings, jobs)
     digest = content_checksum([file.path for file in files]) if files else ""
     content = [digest, [file[1:] for file in treebanks]]
-    key = {"content": content, "settings": settings, "code": source_checksum(*_CODE)}
+    key = {"content": content, "settings": settings, "code": [source_checksum(*_CODE), PLUGGED_IN]}
     parts = {}
     if not (texts or reparse or argument_rules or arguments == "find"):
         parts = cached("corpora", key, lambda: _as_given(builder))
@@ -107,6 +107,8 @@ def read_corpus(
 def _as_given(builder: Builder) -> dict[str, Any]:
     """The tables of the files as they stand, or nothing if they need the finder."""
     parts = builder.parts
+    if builder.has_plugins:  # the finder's key covers their code
+        return {}
     relations = set().union(*(s.relations for part in parts for s in part.sentences.values()))
     if relations & set(SPACY_RELATIONS.split()) or any(map(builder.needs_finding, parts)):
         return {}

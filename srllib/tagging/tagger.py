@@ -55,7 +55,7 @@ class Tagger(Model):
         """Learn from a split of FrameNet, or from sentences with frames of your own."""
         if not isinstance(data, Split):
             own = list(data)
-            data = Split("own", Inventory(), [], lambda part: own if part == "train" else [])
+            data = Split("own", Inventory(), lambda part: own if part == "train" else [])
             for sentence in data.train:
                 check_complete(sentence)
         if not any(frame.elements for sentence in data.train for frame in sentence.frames or []):

@@ -1,5 +1,7 @@
 """Small corpus files that are both read and written back."""
 
+import gzip
+
 from samples import FIXTURES
 
 CASES = FIXTURES / "cases" / "corpora"
@@ -67,3 +69,15 @@ def spans_of_two(notation):
         return cells
 
     return [rows], edit
+
+
+SAVED = {
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "byte-order mark": lambda text: "\ufeff" + text,
+    "no final newline": str.rstrip,
+    "extra blank lines": lambda text: "\n" + text.replace("\n\n", "\n\n \t\n\n"),
+    "trailing tabs": lambda text: text.replace("\n", "\t\n"),
+    "spaces": lambda text: text.replace("\t", "   "),
+    "tab in a comment": lambda text: "# text =\ta\tb\n" + text,
+    "gzip": lambda text: gzip.compress(text.encode()),
+}

@@ -9,7 +9,8 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 SUBJECTS = ["dogs", "Kim", "they", "cooks", "NA"]
 OBJECTS = ["bread", "#", '"', "vases", "null", "_"]
 VERBS = ["eat", "break", "sell"]
-LAYOUTS = ["conll2005", "conll2008", "conll2009", "conll2012", "propbank-release", "up", "up-en"]
+PAPER_LAYOUTS = ["conll2008", "conll2009", "propbank-release", "up", "up-en"]
+LAYOUTS = [*PAPER_LAYOUTS, "conll2005", "conll2012"]
 
 
 def clauses(seed, count):

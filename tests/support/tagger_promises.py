@@ -77,7 +77,7 @@ def test_a_model_holds_only_arrays_and_json(tagger, tmp_path):
 def test_a_later_notebook_loads_only_the_tagger_that_it_would_have_trained(tagger, tmp_path):
     def split(**changes):
         parts = {"train": list(cooking(0, 20)), "dev": list(cooking(1, 5)), "exemplars": []}
-        return Split("mine", Inventory(), [], (parts | changes).get)
+        return Split("mine", Inventory(), (parts | changes).get)
 
     def is_loaded(tagger, split):
         return saved.load_if_saved(tagger, split, prefix).is_fitted

@@ -82,7 +82,7 @@ class FrameNet:
             advice = "Choose other frames, or the other split."
             problem = f"the {name} split has no training sentence for these frames"
             raise SrllibError(problem, value=", ".join(frames), advice=advice)
-        return Split(name, inventory, [self.checksum, name, list(inventory.roles)], build)
+        return Split(name, inventory, build)
 
     @cached_property
     def _lists(self) -> list[dict[str, list[Any]]]:

@@ -1,16 +1,12 @@
-"""Layouts with a tree and spans in brackets: CoNLL-2005, CoNLL-2012 and propbank-release."""
+"""Layouts with a tree and spans in brackets, and propbank-release among them."""
 
-import re
 from abc import abstractmethod
-from statistics import mode
 
 from srllib.core.errors import SrllibError
 from srllib.corpus.sentences import EMPTY, NO_WORD, Sentence
 from srllib.io.layouts import labels
 from srllib.io.layouts.columns import ColumnLayout, Rows, given, no_parse, roleset_lemma
 from srllib.io.layouts.penn import EMPTY_ELEMENT, from_phrases
-
-_is_like_a_span = re.compile(r".*[(*)]|[BIESLU]-[A-Z]|O$").match
 
 
 class BracketLayout(ColumnLayout):
@@ -68,44 +64,12 @@ class BracketLayout(ColumnLayout):
         return from_phrases(words, tags, phrases)[0]
 
 
-class Conll2005(BracketLayout):
-    """The entity and the sense come from files of their own, so either may be absent."""
-
-    word, width = 0, 4
-
-    def columns(self, rows: Rows) -> tuple[int, int, int]:
-        candidates = range(3, min(6, len(rows[0])))
-        lemma = mode(
-            max((i for i in candidates if not _is_like_a_span(row[i])), default=3) for row in rows
-        )
-        return lemma, lemma + 1, len(rows[0])
-
-
-class Conll2005Props(BracketLayout):
-    """A row of a .props file, and after it those of the .words and .synt files."""
-
-    word, width = -3, 4
-
-    def columns(self, rows: Rows) -> tuple[int, int, int]:
-        return 0, 1, len(rows[0]) - 3
-
-
-class Conll2012(BracketLayout):
-    word, width = 3, 11
-
-    def columns(self, rows: Rows) -> tuple[int, int, int]:
-        has_coreference = not any("*" in row[-1] or labels.is_bio_tag(row[-1]) for row in rows)
-        return 7, 11, len(rows[0]) - has_coreference
-
-    def lemma(self, row: list[str], marker: int) -> str:
-        return row[6]
-
-    def fits(self, row: list[str]) -> bool:
-        return super().fits(row) and not _is_like_a_span(row[8])
-
-
 class PropbankRelease(BracketLayout):
     word, width = 3, 8
+
+    def fits(self, row: list[str]) -> bool:
+        # CoNLL-2012 has its sense and speaker where the arguments start, and often no value.
+        return super().fits(row) and row[8:10] != ["_", "_"]
 
     def columns(self, rows: Rows) -> tuple[int, int, int]:
         return 7, 8, len(rows[0])

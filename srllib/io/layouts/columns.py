@@ -47,6 +47,10 @@ class ColumnLayout(ABC):
         row = self.fields(line)
         return len(row) >= self.width and self.fits(_filled(row))
 
+    def share(self, lines: list[str]) -> float:
+        """How many of these lines look like this layout's, from 0 to 1."""
+        return sum(map(self.recognises, lines)) / len(lines)
+
     def rows(self, block: Block) -> tuple[list[int], Rows]:
         """The lines and the cells of a block's tokens, with "_" in each empty cell."""
         # `#` is also a word, and CoNLL-2005 has the word first.

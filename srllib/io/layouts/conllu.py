@@ -1,19 +1,15 @@
-"""CoNLL-U and what is built on it: CoNLL-X, CoNLL-U Plus and Universal Propositions 1 and 2."""
+"""CoNLL-U and what is built on it: CoNLL-X and Universal Propositions 1.0."""
 
 import re
-from collections.abc import Sequence
 
-from srllib.core import limits
 from srllib.core.errors import SrllibError
-from srllib.corpus.frames import Span
 from srllib.corpus.sentences import EMPTY, Argument, Cell, Sentence
 from srllib.corpus.voice import share_passives
 from srllib.io.layouts.columns import Block, Rows, given, roleset_lemma
-from srllib.io.layouts.dependencies import DependencyLayout, is_number, is_range, token_rows
+from srllib.io.layouts.dependencies import DependencyLayout, is_number, is_range
 from srllib.io.layouts.penn import highest_token
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
-UP_COLUMNS = ("UP:PRED", "UP:ARGHEADS", "UP:ARGSPANS")
 DEPS, MISC = 8, 9
 # What --write-back puts in a verb's MISC: SrlVerb=sing|SrlRoles=1:agent,3:patient
 VERB_MARK, ROLES_MARK = "SrlVerb=", "SrlRoles="
@@ -23,7 +19,6 @@ _UNIVERSAL_TAGS = re.compile(
 )
 _MARKED_ROLES = re.compile(rf"(?:^|\|){ROLES_MARK}([^|]*)")
 _MARKED_ROLE = re.compile(r"(?P<first>\d{1,9})(?P<last>):(?P<role>.+)")
-_UP_ROLE = re.compile(r"(?P<role>.+):(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?")
 _COMMENT = re.compile(r"#\s*(sent_id|text(?=\s*=))\s*=?\s*(.*?)\s*$")
 
 
@@ -50,7 +45,7 @@ class ConllU(DependencyLayout):
     def sentence(self, lines: list[int], rows: Rows) -> Sentence:
         sentence = super().sentence(lines, rows)
         if self.misc is not None:
-            sentence.spaces = _spaces(sentence.words, rows, self.misc)
+            sentence.spaces = spaces_after(sentence.words, rows, self.misc)
         return sentence
 
     def add_predicates(self, sentence: Sentence, rows: Rows) -> None:
@@ -87,58 +82,16 @@ class UniversalPropositions(ConllU):
         return super().lemma(sentence, token, roleset if is_form else "_")
 
 
-class ConllUPlus(UniversalPropositions):
-    """The columns that `# global.columns` names. Universal Propositions 2 has a verb's arguments
-    in its own row, as A0:1|A1:3 for the heads and A0:1-1|A1:3-4 for the spans."""
-
-    def __init__(self, names: Sequence[str]) -> None:
-        names = [name.replace("UP:PREDS", "UP:PRED") for name in names]
-        self.places = {name: place for place, name in enumerate(names)}
-        self.width, self.misc = len(names), self.places.get("MISC")
-
-    def fits(self, row: list[str]) -> bool:
-        return bool(is_number(row[0])) and len(row) == self.width
-
-    def token(self, row: list[str]) -> tuple[str, ...]:
-        return super().token([self._cell(row, name) for name in COLUMNS])
-
-    def add_predicates(self, sentence: Sentence, rows: Rows) -> None:
-        self.annotate(sentence, sentence.lines, rows)
-
-    def annotate(self, sentence: Sentence, lines: list[int], rows: Rows) -> None:
-        """Add the propositions of rows that may come from another file than the sentence."""
-        for token, (line, row) in enumerate(zip(lines, rows, strict=True)):
-            if (roleset := self._cell(row, "UP:PRED")) in EMPTY:
-                continue
-            heads, spans = (self._arguments(sentence, line, row, name) for name in UP_COLUMNS[1:])
-            if [head.role for head in heads] == [span.role for span in spans]:
-                heads = [h._replace(repeats=(s.cell,)) for h, s in zip(heads, spans, strict=True)]
-            sentence.add_predicate(token, self.lemma(sentence, token, roleset), heads or spans)
-
-    def _cell(self, row: list[str], name: str) -> str:
-        cell = row[self.places[name]] if name in self.places else "_"
-        # In a project's own columns, the format has * for "none" and _ for "not annotated".
-        return "_" if cell == "*" and name not in COLUMNS else cell
-
-    def _arguments(
-        self, sentence: Sentence, line: int, row: list[str], name: str
-    ) -> list[Argument]:
-        if (text := self._cell(row, name)) in EMPTY:
-            return []
-        place = Cell(line, self.places[name], 0, len(text))
-        return _listed_arguments(sentence, text, place, "|", _UP_ROLE)
-
-
 def _add_marked(sentence: Sentence, token: int, misc: str) -> None:
     arguments = []
     if roles := _MARKED_ROLES.search(misc):
         place = Cell(sentence.lines[token], MISC, *roles.span(1))
-        arguments = _listed_arguments(sentence, roles[1], place, ",", _MARKED_ROLE)
+        arguments = listed_arguments(sentence, roles[1], place, ",", _MARKED_ROLE)
     lemma = misc.partition(VERB_MARK)[2].partition("|")[0]
     sentence.add_predicate(token, lemma or sentence.lemmas[token], arguments)
 
 
-def _listed_arguments(
+def listed_arguments(
     sentence: Sentence, text: str, place: Cell, separator: str, pattern: re.Pattern[str]
 ) -> list[Argument]:
     """The arguments of a list in one cell, where each names its tokens by their IDs."""
@@ -155,7 +108,7 @@ def _listed_arguments(
     return arguments
 
 
-def _spaces(words: list[str], rows: Rows, misc: int) -> list[bool]:
+def spaces_after(words: list[str], rows: Rows, misc: int) -> list[bool]:
     """Whether a space follows each word. The words of "don't" touch, and those of "del" don't."""
     spaces = [True] * len(words)
     for row in rows:
@@ -172,41 +125,3 @@ def _spaces(words: list[str], rows: Rows, misc: int) -> list[bool]:
 def comments(block: Block) -> dict[str, str]:
     """A sentence's `sent_id` and `text`, where it states them."""
     return {found[1]: found[2] for _, line in reversed(block) if (found := _COMMENT.match(line))}
-
-
-def as_written(block: Block) -> tuple[str, list[Span]]:
-    """A sentence's `# text` or, where that doesn't fit, its joined words; and their places in it.
-
-    It needs no column but the first two. "del" stays one word, since it doesn't spell "de el".
-    """
-    numbered = {number: line.split("\t") for number, line in block if line[0] != "#"}
-    for number, row in numbered.items():
-        if len(row) < 2 or not row[1].strip():
-            advice = "Each row has an ID, a word and the other columns, parted by tabs."
-            raise SrllibError("this is no row of CoNLL-U", line=number, value=row[0], advice=advice)
-    rows = list(numbered.values())
-    words = [row[1] for row in token_rows(list(numbered), rows)[1]]
-    limits.check_limit("tokens in a sentence", len(words), limits.SENTENCE_TOKENS)
-    spaces = _spaces(words, rows, MISC)
-    for row in reversed(rows):
-        if ends := is_range(row[0]):
-            inside = slice(int(ends[1]) - 1, int(ends[2]))
-            if "".join(words[inside]) != row[1]:
-                words[inside], spaces[inside] = [row[1]], spaces[inside][-1:]
-    text = comments(block).get("text", "")
-    if not _aligned(words, text):
-        text = "".join(word + " " * space for word, space in zip(words, spaces, strict=True))
-        text = text.rstrip()
-    return text, _aligned(words, text)
-
-
-def _aligned(words: list[str], text: str) -> list[Span]:
-    """Where the words stand, or nothing if they are not the text's."""
-    spans, end = [], 0
-    for word in map(str.strip, words):
-        start = text.find(word, end)
-        if start < 0 or text[end:start].strip():
-            return []
-        end = start + len(word)
-        spans.append((start, end))
-    return [] if text[end:].strip() else spans

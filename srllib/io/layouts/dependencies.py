@@ -62,7 +62,7 @@ class Conll2008(DependencyLayout):
     def fits(self, row: list[str]) -> bool:
         # CoNLL-X has a head in the same place, but another two columns before it.
         has_one_head = is_number(row[8]) and not is_number(row[9]) and not is_number(row[6])
-        return bool(is_number(row[0]) and has_one_head)
+        return bool(is_number(row[0]) and has_one_head) and row[9] not in EMPTY
 
     def token(self, row: list[str]) -> tuple[str, ...]:
         # A hyphenated word is split over several rows, and those are the tokens.

@@ -1,25 +1,26 @@
-"""The layout of a corpus file, told from its first rows."""
+"""The layout of a corpus file, told from its first rows. Plugins are asked if none here fits."""
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 
 from srllib.core.errors import SrllibError
+from srllib.core.plugins import LAYOUTS
 from srllib.core.streams import StrPath
-from srllib.corpus.sentences import EMPTY, Sentence
-from srllib.io.layouts import pointers, registry
-from srllib.io.layouts.columns import Block, first_rows, is_roleset, read_blocks
-from srllib.io.layouts.foreign import foreign_format, unreadable_columns
-from srllib.io.layouts.registry import COLUMN_LAYOUTS, CONLLU
-from srllib.io.opener import plain_name
+from srllib.io.layouts import pointers
+from srllib.io.layouts.columns import first_rows, is_roleset, read_blocks
+from srllib.io.layouts.conllu import COLUMNS
+from srllib.io.layouts.registry import COLUMN_LAYOUTS, CONLLU, FOREIGN, PLUGGED_IN, POINTERS, TREES
+from srllib.io.opener import plain_name, read_lines
 
 _TABLES = (".csv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx")
 # A note in brackets, as in (Applause), is no tree.
 _TREE = re.compile(r"\*x\*|\(\s*([A-Z][A-Z\d=-]*\s*)?\(\s*[(A-Z]")
 # A table's rows may have numbers where a corpus has IDs and heads, but it starts with names.
 _is_header_of_texts = re.compile(r"(?!.*\b(?i:head|deprel)\b)[^\d(*]+\t[^(*]+").fullmatch
+# Two rows that would pass for CoNLL-U: Universal Propositions 2's, and a target of open-SESAME.
+has_listed_roles = re.compile(r".*\t[A-Z][\w-]*:\d+\S*\t[A-Z][\w-]*:\d+-\d+\S*$").match
+_has_lexical_unit = re.compile(r"([^\t]*\t){12}[^\t]+\.[a-z]+\t").match
 
 
 def is_annotated(path: StrPath, encoding: str = "utf-8") -> bool:
@@ -30,68 +31,55 @@ def is_annotated(path: StrPath, encoding: str = "utf-8") -> bool:
     if not lines or plain_name(path).endswith(_TABLES):
         return False
     layouts = _candidates(path, encoding, lines, None)
-    if layouts != [registry.PROPS] and _is_header_of_texts(lines[0]):
-        return False
-    if layouts == [registry.TREES]:
+    if _is_header_of_texts(lines[0]):
+        return any(name in PLUGGED_IN for name in layouts)
+    if layouts == [TREES]:
         return bool(_TREE.match(" ".join(lines)))
     # Prose, too, can have numbers as its first and seventh words.
     is_chance = layouts == [CONLLU] and not re.search("[\t_]", "".join(lines))
-    return bool((layouts and not is_chance) or foreign_format(lines) or unreadable_columns(lines))
+    return bool(layouts) and not is_chance
 
 
-def detect_layout(path: StrPath, encoding: str, wanted: str | None = None) -> str | None:
-    """The layout that most of the first lines look like, or None. `wanted` narrows the choice."""
+def detect_layout(path: StrPath, encoding: str, wanted: str | None = None) -> str:
+    """The layout that most of the first lines look like, or "". `wanted` narrows the choice."""
     lines = [line for _, line in first_rows(path, encoding)]
-    if not lines or foreign_format(lines):
-        return None
-    layouts = _candidates(path, encoding, lines, registry.ALIASES.get(wanted or "", wanted))
-    if "up" in layouts and CONLLU in layouts:
-        layouts.remove(CONLLU if _has_flag_for_deps(path, encoding) else "up")
-    return _best_reading(path, encoding, layouts) if layouts[1:] else next(iter(layouts), None)
+    layouts = _candidates(path, encoding, lines, wanted) if lines else []
+    if not wanted and CONLLU in layouts and COLUMN_LAYOUTS["up"].share(lines) >= 0.5:
+        return "up" if _has_flag_for_deps(path, encoding) else CONLLU
+    if layouts[1:]:
+        advice = f"Choose one with --format {' or --format '.join(layouts)}."
+        raise SrllibError("several layouts fit", file=path, value=", ".join(layouts), advice=advice)
+    return next(iter(layouts), "")
 
 
-def no_layout(path: StrPath, encoding: str) -> SrllibError:
-    """The error for a file that fits no layout."""
-    advice = f"Give a corpus in one of these layouts: {', '.join(registry.FORMATS)}."
-    if not (numbered := first_rows(path, encoding)):
-        return SrllibError("the file is empty", file=path, advice=advice)
-    lines = [line for _, line in numbered]
-    error = foreign_format(lines) or unreadable_columns(lines)
-    error = error or SrllibError("expected the columns of a corpus", value=lines[0], advice=advice)
-    return error.at(path, numbered[0][0])
-
-
-def _candidates(path: StrPath, encoding: str, lines: list[str], wanted: str | None) -> list[str]:
-    if names := registry.column_names(path, encoding, lines):
-        if "HEAD" in names:
-            return [registry.PLUS]
-        return [registry.STANDOFF] if any(name.startswith("UP:PRED") for name in names) else []
-    allowed = CONLLU if wanted == registry.PLUS else wanted  # the treebank of a stand-off file
-    if fitting := [
-        name
-        for name, layout in COLUMN_LAYOUTS.items()
-        if allowed in (None, name) and 2 * sum(map(layout.recognises, lines)) >= len(lines)
-    ]:
-        return fitting
-    if wanted in (None, registry.POINTERS):
-        if 2 * sum(bool(pointers.is_instance(line)) for line in lines) >= len(lines):
-            return [registry.POINTERS]
-        if pointers.is_tree(lines[0]):
-            return [registry.TREES]
-    part = registry.CONLL_2005_PART.search(Path(path).name)
-    if part and wanted in (None, "conll2005") and _fits_its_name(part[1].lower(), lines):
-        return [part[1].lower()]
+def declared_columns(path: StrPath, encoding: str) -> list[str]:
+    """The columns that the header of CoNLL-U Plus names, unless they are just CoNLL-U's."""
+    for _, line in islice(read_lines(path, encoding, checked=False), 10):
+        if header := re.match(r"\s*#\s*global\.columns\s*=(.*)", line):
+            return [] if tuple(header[1].split()) == COLUMNS else header[1].split()
     return []
 
 
-def _fits_its_name(part: str, lines: list[str]) -> bool:
-    """Whether a .props, .words or .synt file holds that part of CoNLL-2005."""
-    rows = [line.split() or ["_"] for line in lines]
-    if part == registry.PROPS:
-        return 2 * sum(row[0] in EMPTY for row in rows) >= len(rows) or "(V" in "".join(lines)
-    if part == registry.WORDS:
-        return all(len(row) == 1 for row in rows)
-    return len(rows[0]) == 2 and rows[0][1].startswith("(")
+def _candidates(path: StrPath, encoding: str, lines: list[str], wanted: str | None) -> list[str]:
+    def plugins(names: list[str]) -> list[str]:
+        asked = (name for name in names if name in LAYOUTS and wanted in (None, name))
+        return [name for name in asked if LAYOUTS[name].recognises(path, encoding, lines)]
+
+    is_lookalike = any(has_listed_roles(line) or _has_lexical_unit(line) for line in lines)
+    own = [] if is_lookalike or declared_columns(path, encoding) else _own(lines, wanted)
+    return own or plugins(PLUGGED_IN) or plugins([FOREIGN])
+
+
+def _own(lines: list[str], wanted: str | None) -> list[str]:
+    """The built-in layouts that the most lines fit, if half of them do."""
+    shares = {n: layout.share(lines) for n, layout in COLUMN_LAYOUTS.items() if wanted in (None, n)}
+    if (most := max(shares.values(), default=0)) >= 0.5:
+        return [name for name, share in shares.items() if share == most]
+    if wanted not in (None, POINTERS):
+        return []
+    if 2 * sum(bool(pointers.is_instance(line)) for line in lines) >= len(lines):
+        return [POINTERS]
+    return [TREES] if pointers.is_tree(lines[0]) else []
 
 
 def _has_flag_for_deps(path: StrPath, encoding: str) -> bool:
@@ -104,28 +92,3 @@ def _has_flag_for_deps(path: StrPath, encoding: str) -> bool:
                 if "=" in row[9] or ":" in row[8] or any(map(is_roleset, row[10:12])):
                     return False
     return False
-
-
-def _best_reading(path: StrPath, encoding: str, names: list[str]) -> str:
-    """Of layouts whose rows look alike, the one that can read the most sentences."""
-    for sample in (20, None):
-        readings = {
-            name: _readable(name, islice(read_blocks(path, encoding), sample)) for name in names
-        }
-        most = max(map(len, readings.values()))
-        names = [name for name in names if len(readings[name]) == most]
-        if len(names) == 1:
-            break
-    if any(readings[name] != readings[names[0]] for name in names):
-        advice = f"Choose one with --format {' or --format '.join(names)}."
-        raise SrllibError("several layouts fit", file=path, value=", ".join(names), advice=advice)
-    # Where none reads a sentence, the later and stricter layout gives the error that makes sense.
-    return names[-1]
-
-
-def _readable(name: str, blocks: Iterable[Block]) -> list[Sentence | None]:
-    sentences = []
-    for block in blocks:
-        with suppress(SrllibError):
-            sentences.append(COLUMN_LAYOUTS[name].read(block))
-    return sentences

@@ -15,11 +15,11 @@ from srllib.corpus.argument_table import with_categories
 from srllib.corpus.file_names import listed
 from srllib.corpus.sentences import ROOT, Sentence
 from srllib.corpus.voice import is_passive
-from srllib.io.layouts.registry import CONLLU
-from srllib.io.treebanks.documents import joined
+from srllib.io.layouts.registry import CONLLU, PLUGGED_IN
+from srllib.io.treebanks.documents import read_sentences
 from srllib.io.treebanks.files import CorpusFile, with_layouts
+from srllib.io.treebanks.joining import joined
 from srllib.io.treebanks.repeats import check_repeats
-from srllib.io.treebanks.sentence_readers import read_sentences
 
 _BYTES_WORTH_A_PROCESS = 20_000_000
 _EMPTY_RELATIONS = {"_", "-", "root", "dep", "p", "punct"}
@@ -64,6 +64,7 @@ class Builder:
     jobs: int | None
     notes: list[str] = field(default_factory=list)
     other_tags: Counter[str] = field(default_factory=Counter)
+    has_plugins: bool = False
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -108,6 +109,7 @@ class Builder:
     def _read(self) -> list[Part]:
         skipped, parts = Skipped(self.skip_bad), []
         files = with_layouts(self.files, self.format, self.encoding, self.notes)
+        self.has_plugins = any(file.layout in PLUGGED_IN for file in files)
         documents = joined(files, self.encoding, skipped, self.notes)
         is_large = sum(file.path.stat().st_size for file in files) > _BYTES_WORTH_A_PROCESS
         shared, jobs = (self.encoding, self.skip_bad), self.jobs if is_large else 1

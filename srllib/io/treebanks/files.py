@@ -11,8 +11,7 @@ from srllib.io.downloads import CORPUS_NAMES, named_corpus
 from srllib.io.folders import files_under, is_archive, members
 from srllib.io.layouts import registry
 from srllib.io.layouts.columns import first_rows
-from srllib.io.layouts.detection import detect_layout, is_annotated, no_layout
-from srllib.io.layouts.foreign import foreign_format
+from srllib.io.layouts.detection import detect_layout, is_annotated
 
 # To detect the layout of each of its many files would take a sixth of the time to read them.
 _LAYOUTS = {"ontonotes-wsj": "propbank-release"}
@@ -50,21 +49,21 @@ def with_layouts(
     files: list[CorpusFile], wanted: str | None, encoding: str, notes: list[str]
 ) -> list[CorpusFile]:
     """The files that hold a corpus. Only a folder may have others beside them."""
+    wanted = registry.ALIASES.get(wanted or "", wanted)
     files = [file._replace(layout=_layout(file, wanted, encoding)) for file in files]
     others = [file for file in files if not file.layout]
-    unusable = [file for file in others if is_annotated(file.path, encoding)]
-    if others == files:
-        raise no_layout((unusable or others)[0].path, encoding)
-    if unusable:
-        example = f"Not in --format {wanted}." if wanted else no_layout(unusable[0].path, encoding)
-        notes.append(f"Left out {listed(f.name for f in unusable)} of annotation. {example}")
-    if strangers := [file.name for file in others if file not in unusable]:
-        notes.append(f"Left out {listed(strangers)}: empty, or in no known layout.")
+    for file in others:
+        if file.origin != "folder" or others == files:
+            problem = "the file is empty, or in no known layout"
+            advice = f"Give a corpus in one of these layouts: {', '.join(registry.FORMATS)}."
+            raise SrllibError(problem, file=file.path, advice=advice)
+    if others:
+        cause = f"not in --format {wanted}" if wanted else "in no known layout"
+        notes.append(f"Left out {listed(file.name for file in others)}: empty, or {cause}.")
     return [file for file in files if file.layout]
 
 
 def _layout(file: CorpusFile, wanted: str | None, encoding: str) -> str:
-    """A file's layout, or "" for one that its folder passes over."""
     if file.origin in _LAYOUTS and not wanted:
         return _LAYOUTS[file.origin]
     try:
@@ -73,10 +72,7 @@ def _layout(file: CorpusFile, wanted: str | None, encoding: str) -> str:
         if file.origin != "folder" or is_annotated(file.path, encoding):
             raise
         return ""  # a PDF, say
-    if layout or file.origin == "folder":
-        return layout or ""
-    lines = [line for _, line in first_rows(file.path, encoding)]
-    if not (wanted and lines) or wanted == registry.POINTERS or foreign_format(lines):
-        raise no_layout(file.path, encoding)
+    if layout or file.origin == "folder" or wanted in (None, registry.POINTERS):
+        return layout
     # The reader of the layout that --format names can say best what is wrong with the file.
-    return registry.ALIASES.get(wanted, wanted)
+    return f"{wanted}" if first_rows(file.path, encoding) else ""

@@ -13,7 +13,7 @@ from srllib.corpus.splits import Inventory, Split
 def split():
     seeds = {"train": 0, "dev": 1, "test": 2}
     parts = {part: list(samples.cooking(seed, 25)) for part, seed in seeds.items()}
-    return Split("mine", Inventory(), [], lambda part: parts.get(part, []))
+    return Split("mine", Inventory(), lambda part: parts.get(part, []))
 
 
 @pytest.fixture(scope="module")

@@ -179,7 +179,7 @@ def test_an_interval_is_the_percentiles_of_its_seeded_resamples(size):
 
 def test_a_tagger_of_ones_own_sees_no_test_frame():
     parts = {part: list(samples.cooking(0, 25)) for part in ("train", "dev", "test")}
-    split = srllib.corpus.splits.Split("mine", srllib.corpus.splits.Inventory(), [], parts.get)
+    split = srllib.corpus.splits.Split("mine", srllib.corpus.splits.Inventory(), parts.get)
 
     class Silent:
         def fit(self, split):

@@ -1,34 +1,23 @@
-import gzip
 import tarfile
 
 import pytest
-from samples import LAYOUTS, clauses, expected, found, written
+from corpus_files import SAVED
+from samples import PAPER_LAYOUTS, clauses, expected, found, written
 
 from srllib import SrllibError, read_corpus
 
-pytestmark = pytest.mark.usefixtures("empty_cache")
+pytestmark = pytest.mark.usefixtures("empty_cache", "no_layout_plugins")
 SENTENCES = list(clauses(1, 12))
 
-SAVED = {
-    "crlf": lambda text: text.replace("\n", "\r\n"),
-    "byte-order mark": lambda text: "\ufeff" + text,
-    "no final newline": str.rstrip,
-    "extra blank lines": lambda text: "\n" + text.replace("\n\n", "\n\n \t\n\n"),
-    "trailing tabs": lambda text: text.replace("\n", "\t\n"),
-    "spaces": lambda text: text.replace("\t", "   "),
-    "tab in a comment": lambda text: "# text =\ta\tb\n" + text,
-    "gzip": lambda text: gzip.compress(text.encode()),
-}
 
-
-@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("layout", PAPER_LAYOUTS)
 @pytest.mark.parametrize("seed", range(3))
 def test_what_is_written_is_read_back(layout, seed, write):
     sentences = list(clauses(seed, 20))
     assert found(read_corpus(write(written(sentences, layout)))) == expected(sentences)
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("layout", PAPER_LAYOUTS)
 @pytest.mark.parametrize("way", SAVED)
 def test_ways_of_saving_change_nothing(layout, way, write):
     assert found(read_corpus(write(SAVED[way](written(SENTENCES, layout))))) == expected(SENTENCES)
@@ -171,11 +160,9 @@ def test_a_changed_file_is_read_again(write):
 @pytest.mark.parametrize(
     ("name", "count"),
     [
-        ("conll2005_trial.txt", 51),
         ("conll2008_trial.conll", 5),
         ("conll2009_english_trial.txt", 98),
         ("conll2009_german_trial_head.txt", 36),
-        ("conll2012_example.gold_conll", 15),
         ("ewt_propbank3.gold_conll", 1246),
     ],
 )

@@ -7,12 +7,11 @@ import shutil
 
 import pytest
 from corpus_files import CASES
-from samples import LAYOUTS, clauses, expected, found, written
+from samples import PAPER_LAYOUTS, clauses, expected, found, written
 
 from srllib import SrllibError, read_corpus
-from srllib.io.layouts.detection import is_annotated
 
-pytestmark = pytest.mark.usefixtures("empty_cache")
+pytestmark = pytest.mark.usefixtures("empty_cache", "no_layout_plugins")
 SENTENCES = list(clauses(2, 8))
 BIRDS = [("sing", "Birds", "ARG0"), ("sing", "songs", "ARG1")]
 BIRDS_2005 = [("sing", "Birds", "A0"), ("sing", "songs", "A1")]
@@ -27,60 +26,18 @@ def roles_of(*sources, **options):
     [
         ("blank-split.conll08", [*BIRDS_2005, ("melt", "Ice", "A1")], ""),
         ("bio.conllu", BIRDS, ""),
-        ("gold-and-auto", [("sing", "Mara", "ARG0"), BIRDS[1]], "v4_auto_conll): the same"),
         ("release-with-trees", BIRDS, "read once"),
         ("release", [("sing", "[WORD]", "ARG0"), ("sing", "[WORD]", "ARG1")], "no such trees"),
-        ("entities.conll12", [("sing", "Mara", "ARG0"), ("sing", "Bach", "ARG1")], ""),
-        ("no-star.conll12", [("sing", "Mara", "ARG0"), ("sing", "Bach", "ARG1")], ""),
         ("space-word.conllu", BIRDS, ""),
-        ("separate", BIRDS_2005, ""),
         ("auxiliary.conllu", BIRDS, "--verb-tags"),
-        ("flat-tree.conll12", [("sing", "Mara", "ARG0"), BIRDS[1]], "no syntax"),
     ],
 )
 def test_a_case_is_read(name, roles, note, caplog):
     assert roles_of(CASES / name) == roles and note in caplog.text
 
 
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        ((CASES / "no-heads.conll09").read_text(), "parse is missing"),
-        ((CASES / "standoff.conllup").read_text(), "Universal Propositions 2.0.*treebank"),
-        ((CASES / "frames-bio.conll").read_text(), "open-SESAME.*srllib train"),
-        ("1\tIce\tice\tNOUN\t_\t_\t_\t_\t_\t_\n2\tmelts\tmelt\tVERB\t_\t_\t_\t_\t_\t_", "parse is"),
-        ("d 0 0 Ice NN - - - - - * (A1*) -\nd 0 1 melts VBZ - melt 01 - - * (V*) -", "parse is"),
-        ("d 0 0 Ice NN * - - - - * (A1*) -\nd 0 1 melts VBZ * melt 01 - - * (V*) -", "parse is"),
-        ("Ice - (A1*)\nmelts melt (V*)", "parse is missing"),
-        ("1 Ice melts ||| B-ARG1 B-V", "parse is missing"),
-        ("wsj/00/wsj_0001.mrg 0 4 director 01 4:0-rel 0:1-ARG0", "NomBank"),
-        ("#FORMAT=WebAnno TSV 3.2\n1-1\t0-3\tIce\t_\n1-2\t4-9\tmelts\tMelting", "WebAnno"),
-        ("#SDP 2015\n1\tIce\tice\tNN\t-\t-\t_\tARG1\n2\tmelts\tmelt\tVBZ\t+\t+\tv\t_", "SDP"),
-        ("# ::snt Ice melts\n(m / melt-01\n    :ARG1 (i / ice))", "AMR"),
-    ],
-    ids=range(12),
-)
-def test_a_known_format_is_named_even_when_bad_sentences_are_skipped(content, cause, write):
-    with pytest.raises(SrllibError, match=cause):
-        read_corpus(write(content), skip_bad=True)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "(See below.) 5 * 3 is fifteen.\n",
-        "# Notes\n* one _ blank\n* two\n\nO brave new world\n",
-        "id\ttext\ta\tb\tc\td\tlikes\tday\n" + "1\tIce melts.\ta\tb\tc\td\t0\tMon\n" * 3,
-        "1 In the beginning there were 3 things to say.\n2 And so on.\n",
-    ],
-    ids=range(4),
-)
-def test_text_is_no_corpus(text, write):
-    assert not is_annotated(write(text, "words.txt"))
-
-
-# The columns of the word and of the lemma. CoNLL-2005's lemma is its only mark of a predicate.
-WORD = {"conll2005": [0], "conll2008": [1, 5], "conll2012": [3], "propbank-release": [3]}
+# The columns of the word and of the lemma.
+WORD = {"conll2008": [1, 5], "propbank-release": [3]}
 LEMMA = {"conll2008": [2, 6], "conll2009": [2, 3], "propbank-release": [6], "up": [2], "up-en": [2]}
 
 
@@ -118,15 +75,6 @@ def test_any_one_of_twin_columns_will_do(layout, twins, write):
         assert found(read_corpus(write(text))) == expected(sentences)
 
 
-@pytest.mark.parametrize(
-    ("layout", "cut"),
-    [("conll2005", [3]), ("conll2005", [4]), ("conll2005", [3, 4]), ("conll2012", [12])],
-)
-def test_optional_columns(layout, cut, write):
-    text = written(SENTENCES, layout, lambda row, _: [c for i, c in enumerate(row) if i not in cut])
-    assert found(read_corpus(write(text))) == expected(SENTENCES)
-
-
 def test_a_flag_after_ten_columns(write):
     text = written(SENTENCES, "up-en", lambda row, verb: [*row[:10], "_Y"[verb], *row[10:]])
     assert found(read_corpus(write(text))) == expected(SENTENCES)
@@ -148,23 +96,6 @@ def test_an_english_roleset_is_not_a_german_lemma(write, caplog):
     text = "1 Eis _ NOUN _ _ 2 nsubj _ _ A1\n2 schmilzt _ VERB _ _ 0 root Y melt.01 _"
     assert roles_of(write(text)) == [("schmilzt", "Eis", "A1")]
     assert "1 predicate(s) have no lemma" in caplog.text
-
-
-def test_chinese_has_no_lemmas_and_labels_of_its_own(write):
-    text = """\
-d 0 0 小 JJ (TOP(IP(NP* - - - - * (ARG0* -
-d 0 1 鸟 NN *) - - - - * *) -
-d 0 2 唱 VV (VP* - 01 - - * (V*) -
-d 0 3 歌 NN (NP*)))) - - - - * (ARG1*) -
-"""
-    table = read_corpus(write(text)).arguments[["lemma", "word", "deprel"]]
-    assert table.to_numpy().tolist() == [["唱", "鸟", "SBJ"], ["唱", "歌", "OBJ"]]
-    with pytest.raises(SrllibError, match="neither a word nor a lemma"):
-        read_corpus(write(text.translate(dict.fromkeys(map(ord, "小鸟唱歌"), "[WORD]"))))
-
-
-def test_conll2005_file_by_file():
-    assert roles_of(*(CASES / "separate").iterdir()) == BIRDS_2005
 
 
 def test_a_local_folder_goes_before_a_published_corpus(write, tmp_path, monkeypatch):
@@ -193,7 +124,7 @@ def test_two_documents_may_have_the_same_sentences(write):
     assert len(read_corpus(write(text.replace("doc", "other"), "data/b").parent).predicates) == 16
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("layout", PAPER_LAYOUTS)
 @pytest.mark.parametrize("repeat", ["m.gz", "relabelled", "joined"])
 def test_files_with_the_same_sentences_are_named(layout, repeat, write):
     first, second = written(SENTENCES[:3], layout), written(SENTENCES[3:], layout)
@@ -232,6 +163,3 @@ def test_a_skeleton_and_its_words(write):
     assert found(read_corpus(folder)) == expected(SENTENCES)
     with pytest.raises(SrllibError, match="the same sentences"):
         read_corpus(filled, write(skeleton, "elsewhere/a.gold_skel"))
-    filled.write_text(written(SENTENCES[:-1], "propbank-release"))
-    with pytest.raises(SrllibError, match="don't line up with their skeleton"):
-        read_corpus(folder)

@@ -3,7 +3,12 @@
 import re
 
 from srllib.core.errors import SrllibError
-from srllib.io.layouts.columns import no_parse
+from srllib.core.streams import StrPath
+from srllib.corpus.file_names import listed
+from srllib.io.layouts.columns import first_rows, no_parse
+from srllib.io.layouts.registry import FOREIGN
+from srllib.io.treebanks.documents import Document
+from srllib.io.treebanks.files import CorpusFile
 
 _AS_TEXT = "Give its sentences as text, or parse them into CoNLL-U."
 
@@ -13,11 +18,6 @@ _FORMATS = [
         r"\d+(\t[^\t]*){5}\t\d+(\t[^\t]*){5}\t(_|[^\t]+\.[a-z]+)\t[^\t]+\t(O|[BIS]-\S+)\s*$",
         "open-SESAME's layout, which has frames",
         "`srllib train` reads it.",
-    ),
-    (
-        r"\d+\t[^\t]+\t(_|[^\t]+\.[a-z]+)\t[^\t]+\t(O|[BIS]-\S+)\s*$",
-        "frames in five columns, as Korean FrameNet has them",
-        "Export them as JSON Lines, or in open-SESAME's 15 columns.",
     ),
     (r"\d+-\d+\t\d+-\d+\t", "a WebAnno export, which has frames", "`srllib train` reads it."),
     (
@@ -50,16 +50,29 @@ _HAS_NO_TREE = (
 _HAS_COLUMNS = r"\d[\d.-]*\s(.*\s)?_(\s|$)|(\S+\s+)+(\(\S+)?\*\)*(\s|$)"
 
 
-def foreign_format(lines: list[str]) -> SrllibError | None:
-    """The error for a file with these first lines, if they are of a format that has a name."""
+def recognises(path: StrPath, encoding: str, lines: list[str]) -> bool:
+    return _refusal(lines) is not None
+
+
+def documents(files: list[CorpusFile], encoding: str, notes: list[str]) -> list[Document]:
+    """There are none. Only a folder that has a corpus too may hold such a file."""
+    foreign = [file for file in files if file.layout == FOREIGN]
+    file = min(foreign, key=lambda file: file.origin == "folder")
+    numbered = first_rows(file.path, encoding)
+    error = _refusal([line for _, line in numbered])
+    assert error
+    if file.origin != "folder" or foreign == files:
+        raise error.at(file.path, numbered[0][0])
+    names = listed(each.name for each in foreign)
+    notes.append(f"Left out {names} of annotation. {error.at(file.path, numbered[0][0])}")
+    return []
+
+
+def _refusal(lines: list[str]) -> SrllibError | None:
+    """The error for a file with these first lines, if they are annotation."""
     for pattern, name, advice in _FORMATS:
         if _most_match(pattern, lines):
             return SrllibError(f"this is {name}", advice=advice)
-    return None
-
-
-def unreadable_columns(lines: list[str]) -> SrllibError | None:
-    """The error for a file that fits no layout, if it has a token a line."""
     if _most_match(_HAS_NO_HEAD, lines):
         return no_parse("the HEAD column is blank")
     if _most_match(_HAS_NO_TREE, lines):
