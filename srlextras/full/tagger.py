@@ -54,6 +54,7 @@ class FullTagger(Tagger):
     """
 
     kind = "full"
+    _self_contained = True
     finds_targets = True
     batch_size = 250
     spreads_its_work = False

@@ -63,6 +63,7 @@ class SharedModel(EmInducer):
     """
 
     kind = "shared"
+    _self_contained = True
     _own_features = FEATURES
     roles: int = 25
     iterations: int = 20
