@@ -1,6 +1,5 @@
 """How a command ends: with all its outputs or none, and with no scratch file left."""
 
-import errno
 import os
 import signal
 import sys
@@ -10,7 +9,6 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from srlextras.output_checks import check_outputs
-from srllib.core.errors import SrllibError
 from srllib.core.outputs import held_back, staged
 from srllib.core.streams import StrPath, is_stream
 
@@ -31,7 +29,7 @@ def outputs_together(
 
 @contextmanager
 def orderly_exit() -> Iterator[None]:
-    """Run a command so that a signal removes its scratch files, and a full disk is our error."""
+    """Run a command so that a signal removes its scratch files."""
     handlers = {
         number: signal.signal(number, _exit)
         for number in signal.Signals
@@ -42,11 +40,6 @@ def orderly_exit() -> Iterator[None]:
     try:
         yield
         sys.stdout.flush()
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise
-        problem = f"cannot write the output ({error.strerror})"
-        raise SrllibError(problem, file=error.filename, advice="Free some space.") from None
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)

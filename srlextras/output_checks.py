@@ -18,7 +18,7 @@ def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | 
     # An archive is among the parents of its members' names.
     places = {place for path in given for place in (path, *path.parents)}
     taken = {identity("/dev/stdin" if place == Path("-") else place) for place in places}
-    for path in filter(None, outputs):
+    for path in (path for path in outputs if path):
         file = Path("/dev/stdout" if os.fspath(path) == "-" else path)
         if file.is_dir():
             raise SrllibError("the output is a folder", file=path, advice="Give a file name.")

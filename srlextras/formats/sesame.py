@@ -13,7 +13,6 @@ from srllib.io.frames import Builders
 from srllib.io.opener import blocks, read_lines
 
 NAME = "open-SESAME's 15 columns"
-SUFFIXES = (".conll", ".conll09")
 COLUMNS = 15
 ID, WORD, SENTENCE, UNIT, FRAME, ROLE = 0, 1, 6, 12, 13, 14
 _ROLE = re.compile(r"O|([BIS])-(.+)")

@@ -19,7 +19,6 @@ from srllib.io.frames import Builders
 from srllib.io.opener import blocks, read_lines
 
 NAME = "WebAnno TSV 3 in which a slot or relation marks an element (export XMI to it)"
-SUFFIXES = (".tsv",)
 HEADER = "#FORMAT=WebAnno TSV 3"
 has_links = re.compile(r"#T_..=(?![^|]*\.Dependency\|).*\|(ROLE|BT)_").match
 _LAYER = re.compile(r"#T_(SP|CH|RL)=([^|]+)\|?(.*?)\s*")
@@ -113,7 +112,6 @@ class Document:
         self.layers = list(_layers(header))
         lines = filter(_LAYER.fullmatch, header)
         linking = [layer for layer, line in zip(self.layers, lines, strict=True) if has_links(line)]
-        linking = [layer for layer in linking if _is_of_frames(layer.name)] or linking
         if len(linking) != 1:
             problem = "expected one layer whose slots or relations link frames to their elements"
             names, advice = [each.name for each in linking], "Export the frames' layers alone."

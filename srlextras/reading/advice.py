@@ -37,8 +37,6 @@ def _doubts(passage: Passage, pipeline_name: str) -> Iterator[str]:
         yield "Some text seems not to be English, and the model's results mean little there"
     if not passage.is_sentence and 2 * len(_UNSTOPPED_LINE.findall(text)) > text.count("\n"):
         yield "Line ends count as spaces. If each line is a sentence, give --split lines"
-    if passage.given and passage.given.frames is None and re.search(r"[a-z]{3}[.!?] +[A-Z]", text):
-        yield "Each line of JSON is taken as one sentence. For longer texts, give --split sentences"
     if _HTML.search(passage.text):
         yield "The text holds HTML, which is read as words. Remove it first"
 

@@ -38,7 +38,7 @@ def kind_of(path: Path, text_column: str | None, encoding: str) -> str:
         return "jsonl" if format == "jsonl" else "table"
     if suffix == "conllu" or _CONLL_ROW.match(opening):
         return "conllu"
-    if "conll" in suffix:
+    if "conll" in suffix and sample:
         raise SrllibError("these columns are not CoNLL-U's", advice=advice)
     header = find_header(sample, "text")
     # In prose, a comma stands before a space or a quotation mark, or within a number.

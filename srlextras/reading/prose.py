@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from srllib.core.errors import require
@@ -18,7 +18,6 @@ LONGEST_SENTENCE = 400
 SHORT_TEXT = 250
 
 _INNER_STOP = re.compile(r"[.!?…।؟]\W*\s|[。！？].")
-_PARAGRAPH = re.compile(r"\S(?:[^\r\n]++|(?:\r\n?+|\n)(?![^\S\r\n]*[\r\n]))*+")
 _PLACES_TO_CUT = [re.compile(p, re.DOTALL) for p in (r".*[a-z]{5}[.!?]\s+(?=[A-Z])", r".*\s")]
 
 _STOPS = {".", "!", "?"}
@@ -31,30 +30,20 @@ _TITLE = re.compile(
 )
 
 
-def paragraphs(pieces: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """The start and text of each paragraph of a text that comes in pieces."""
+def paragraphs(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The start and text of each paragraph. A very long line may come in pieces."""
     held, offset = "", 0
-    for piece in pieces:
-        for first in range(0, len(piece), WINDOW):
-            held += piece[first : first + WINDOW]
-            if len(held) > 2 * WINDOW:
-                # The last paragraph may go on in the next piece.
-                *whole, (rest, _) = list(_bounded_paragraphs(held)) or [(len(held), "")]
-                if len(held) - rest > 2 * WINDOW:  # only blank lines follow it
-                    whole, rest = [*whole, (rest, held[rest:].rstrip())], len(held)
-                yield from ((offset + start, text) for start, text in whole)
-                held, offset = held[rest:], offset + rest
-    yield from ((offset + start, text) for start, text in _bounded_paragraphs(held))
-
-
-def _bounded_paragraphs(text: str) -> Iterator[tuple[int, str]]:
-    position = 0
-    while found := _PARAGRAPH.search(text, position):
-        start, position = found.span()
-        if position - start > WINDOW:
-            cuts = (place.match(text, start, start + WINDOW) for place in _PLACES_TO_CUT)
-            position = next((cut.end() for cut in cuts if cut), start + WINDOW)
-        yield start, text[start:position].rstrip()
+    for line in chain(lines, ["\n"]):
+        held, start = held + line, 0
+        while len(held) - start > WINDOW:
+            cuts = (place.match(held, start, start + WINDOW) for place in _PLACES_TO_CUT)
+            end = next((cut.end() for cut in cuts if cut), start + WINDOW)
+            yield offset + start, held[start:end]
+            start = end
+        if line.isspace():
+            yield offset + start, held[start:]
+            start = len(held)
+        held, offset = held[start:], offset + start
 
 
 def split_sentences(passages: Sequence[Passage], pipeline_name: str) -> list[Passage]:

@@ -7,6 +7,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from io import StringIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,16 +25,14 @@ from srllib.core.streams import StrPath, rereadable
 from srllib.corpus.passage import Passage
 from srllib.corpus.sentence_list import free_names
 from srllib.io.folders import files_under
-from srllib.io.frames.files import Check, numbered_frames
-from srllib.io.frames.jsonl import check_text
+from srllib.io.frames.files import Check
+from srllib.io.frames.jsonl import check_length, check_whole, sentence_of
 from srllib.io.opener import blocks, check_decoded, read_lines, read_pieces
 
 SPLITS = ("sentences", "lines", "none")
 
 # The passages of each row, line of JSON, CoNLL-U sentence or file of prose.
 Documents = Iterator[Iterable[Passage]]
-
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 class _Input(NamedTuple):
@@ -123,9 +122,9 @@ class Texts:
             if kind == "conllu":
                 return _Input(kind, {"sent_id": "str", "text": "str"}, partial(self._conllu, path))
             if kind == "jsonl" and not self.text_column and self.split in (None, "none"):
-                dtypes, _ = open_table(path, "text", self.encoding, self.skip_bad)
+                dtypes, rows = open_table(path, "text", self.encoding, self.skip_bad)
                 own = {key: dtype for key, dtype in dtypes.items() if key not in ("frames", "tree")}
-                return _Input(kind, own, partial(self._json_lines, path))
+                return _Input(kind, own, lambda: self._json_lines(rows(self._skipped), path))
             return self._open_table(path)
         except SrllibError as error:
             raise error.at(path) from None
@@ -146,7 +145,7 @@ class Texts:
         for line, row in rows:
             cell = (row or {}).get(column)
             if isinstance(cell, str) and cell.strip():
-                lines = _LINE.findall(cell)
+                lines = StringIO(cell, newline="")
                 yield self._passages_of(lines, path, line, columns=row, text_column=column)
                 continue
             if row is not None and (isinstance(cell, str) or pd.isna(cell) is True):
@@ -161,7 +160,7 @@ class Texts:
         for number, text in enumerate(strings):
             if not isinstance(text, str):
                 raise SrllibError(f"text {number} is no string", value=text, advice="Give strings.")
-            yield self._passages_of(_LINE.findall(text), None)
+            yield self._passages_of(StringIO(text, newline=""), None)
 
     def _conllu(self, path: Path) -> Documents:
         for block in blocks(read_lines(path, self.encoding)):
@@ -172,13 +171,16 @@ class Texts:
             row = {"sent_id": conllu.comments(block).get("sent_id"), "text": text}
             yield [Passage(text, 0, True, tokens, columns=row, text_column="text")] if text else []
 
-    def _json_lines(self, path: Path) -> Documents:
-        expected = 0
-        for ordinal, line in numbered_frames(path, self.encoding, self._skipped, self._check):
-            yield from [[]] * (ordinal - expected)  # the bad lines keep their places
-            expected = ordinal + 1
-            columns = line.extra | {"text": line.text}
-            yield [Passage(line.text, 0, True, given=line, columns=columns, text_column="text")]
+    def _json_lines(self, rows: Rows, path: Path) -> Documents:
+        def passage(row: dict[str, Any]) -> Passage:
+            self._check(given := sentence_of(row))
+            columns = given.extra | {"text": given.text}
+            return Passage(given.text, 0, True, given=given, columns=columns, text_column="text")
+
+        for line, row in rows:
+            build = partial(passage, row or {})
+            found = None if row is None else self._skipped.attempt(build, path, line)
+            yield [found] if found else []
 
     def _pieces(self, path: Path) -> Iterator[str]:
         for number, piece in read_pieces(path, self.encoding, checked=False):
@@ -204,11 +206,10 @@ class Texts:
         for number, (start, stretch) in enumerate(stretches, 1):
             if not (text := stretch.strip()):
                 continue
-            # Only a sentence has a limit on its length.
-            step = len(text) if is_sentence else limits.SENTENCE_TOKENS
             try:
-                for first in range(0, len(text), step):
-                    check_text(text[first : first + step])
+                check_whole(text)
+                if is_sentence:
+                    check_length(text)
             except SrllibError as error:
                 line = row or (number if self.split == "lines" else None)
                 self._skipped.add(error.at(path, line) if path else error)

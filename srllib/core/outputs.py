@@ -65,7 +65,6 @@ def _writing(path: StrPath) -> Iterator[None]:
     except OSError as error:
         problem = f"cannot write the file ({error.strerror or error})"
         advice = "Check the path, its permissions and the free space."
-        advice += "" if is_stream(path) else " The file is as it was."
         raise SrllibError(problem, file=path, advice=advice) from None
 
 

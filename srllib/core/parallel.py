@@ -1,6 +1,5 @@
 """Cutting work into batches, and spreading them over local cores or a Dask cluster."""
 
-import io
 import itertools
 import os
 import sys
@@ -25,27 +24,11 @@ def progress(
     """A tqdm bar that appears after two seconds. `SRLLIB_PROGRESS=0` hides it."""
     hidden = not label or os.environ.get("SRLLIB_PROGRESS") == "0"
     hidden |= threading.current_thread() is not threading.main_thread()  # its caller has a bar
-    # `srllib run` sets the variable in its kernels, so that their bars reach its terminal.
+    # A notebook draws standard error as a red band. `srllib run` sets the variable in its kernels,
+    # so that their bars reach its terminal.
     is_in_cell = "ipykernel" in sys.modules and "SRLLIB_PROGRESS" not in os.environ
-    line = _CellLine() if is_in_cell else None
-    return tqdm(items, label, total, file=line, unit=unit, delay=2, leave=False, disable=hidden)
-
-
-class _CellLine(io.TextIOBase):
-    """One output of a notebook's cell, redrawn in place. Standard error would leave a red band."""
-
-    encoding = "utf-8"
-    _output: Any = None
-
-    def write(self, text: str) -> int:
-        from IPython.display import display
-
-        line = {"text/plain": text.strip()} if text.strip() else {"text/html": ""}
-        if self._output:
-            self._output.update(line, raw=True)
-        elif text.strip():
-            self._output = display(line, raw=True, display_id=True)
-        return len(text)
+    place: dict[str, Any] = {"file": sys.stdout, "position": 0} if is_in_cell else {}
+    return tqdm(items, label, total, unit=unit, delay=2, leave=False, disable=hidden, **place)
 
 
 def cores(jobs: int | None) -> int:

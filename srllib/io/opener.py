@@ -77,7 +77,8 @@ def check_decoded(text: str, encoding: str, line: int | None = None) -> None:
 
 def _not_text(text: str, encoding: str, line: int | None = None) -> SrllibError:
     value = _UNDECODED.sub("\ufffd", text.strip())
-    advice = "Name the file's encoding with --encoding (cp1252, latin-1, utf-16…)."
+    advice = "Save it as UTF-8. For a corpus, texts or roles, --encoding can name another "
+    advice += "(cp1252, utf-16…)."
     return SrllibError(f"this is not {encoding} text", line=line, value=value, advice=advice)
 
 

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from srllib.core import limits
 from srllib.core.cache import cached, content_checksum, source_checksum
-from srllib.core.errors import SrllibError
+from srllib.core.errors import SrllibError, check_range
 from srllib.core.streams import rereadable
 from srllib.induction.features import WordVectors
 from srllib.io.downloads import nltk_package
-from srllib.io.opener import open_bytes, read_lines
+from srllib.io.opener import open_bytes
 
 DIMENSIONS = 32
 MOST_DIMENSIONS = 100
@@ -57,44 +58,31 @@ def read_vectors(path: str | None, dimensions: int = DIMENSIONS) -> WordVectors:
 
 def _entries(file: Path) -> Iterator[tuple[str, np.ndarray]]:
     with open_bytes(file) as stream:
-        header = stream.readline(100).removeprefix(b"\xef\xbb\xbf").split()
-        if len(header) != 2 or not all(map(bytes.isdigit, header)) or int(header[1]) > 10_000:
-            value = b" ".join(header).decode(errors="replace")
-            raise SrllibError("expected two counts", file=file, line=1, value=value, advice=_ADVICE)
-        count, size = map(int, header)
-        sample = stream.read(4096)
-    # The two formats share their header. Only raw floats hold bytes that are control characters.
-    is_binary = any(byte < 9 or 13 < byte < 32 for byte in sample)
-    entries = _binary_entries(file, size) if is_binary else _text_entries(file, size)
-    for entry in entries:
-        count -= 1
-        yield entry
-    if count > 0:
-        raise SrllibError(
-            "the file is cut; vectors missing", file=file, value=count, advice=_ADVICE
-        )
+        line = 1
+        try:
+            count, size = map(int, stream.readline(100).decode("utf-8-sig").split())
+            check_range("a vector's size", size, 1, 10_000)
+            # The two formats share their header. Only raw floats hold control characters.
+            is_binary = any(byte < 9 or 13 < byte < 32 for byte in stream.peek(4096))
+            for _ in range(count):
+                line += 1
+                yield (_binary_entry if is_binary else _text_entry)(stream, size)
+            if stream.read(100).strip():
+                raise ValueError("more vectors than the count")
+        except ValueError:
+            problem = "this is not word2vec's format, or it is cut or damaged"
+            raise SrllibError(problem, file=file, line=line, advice=_ADVICE) from None
 
 
-def _text_entries(file: Path, size: int) -> Iterator[tuple[str, np.ndarray]]:
-    for number, line in read_lines(file):
-        if number > 1 and line.strip():
-            word, *numbers = line.rsplit(maxsplit=size)
-            try:
-                yield word, np.array(numbers, np.float32).reshape(size)
-            except ValueError:
-                problem = f"expected a word and {size} numbers"
-                raise SrllibError(
-                    problem, file=file, line=number, value=line, advice=_ADVICE
-                ) from None
+def _text_entry(stream: Any, size: int) -> tuple[str, np.ndarray]:
+    lines = iter(lambda: stream.readline(limits.LINE_CHARACTERS), b"")
+    word, *numbers = next(filter(bytes.strip, lines), b"").decode().rsplit(maxsplit=size)
+    return word, np.array(numbers, np.float32).reshape(size)
 
 
-def _binary_entries(file: Path, size: int) -> Iterator[tuple[str, np.ndarray]]:
-    with open_bytes(file) as stream:
-        stream.readline()
-        while True:
-            word = bytearray()
-            while (byte := stream.read(1)) not in (b" ", b""):
-                word += byte
-            if len(numbers := stream.read(4 * size)) < 4 * size or not byte:
-                return
-            yield word.decode(errors="replace").strip(), np.frombuffer(numbers, "<f4")
+def _binary_entry(stream: Any, size: int) -> tuple[str, np.ndarray]:
+    word = bytearray()
+    while (byte := stream.read(1)) not in (b" ", b""):
+        word += byte
+    vector = np.frombuffer(stream.read(4 * size), "<f4", size)
+    return word.decode(errors="replace").strip(), vector

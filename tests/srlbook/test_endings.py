@@ -57,13 +57,6 @@ def test_a_signal_leaves_no_scratch_file_and_nohup_holds(number, is_ignored, tmp
     assert (ended.returncode, os.listdir(tmp_path)) == wanted
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs Linux's full device")
-def test_a_full_disk_under_standard_output_is_our_error():
-    with open("/dev/full", "w") as stdout:
-        last_line = command("print('a')", stdout=stdout).stderr.splitlines()[-1]
-    assert b"SrllibError: cannot write the output (No space" in last_line
-
-
 def test_an_output_is_never_its_input(write, tmp_path):
     (tmp_path / "link").symlink_to(write("input"))
     with pytest.raises(SrllibError, match="overwrite"):

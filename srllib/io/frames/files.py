@@ -3,13 +3,13 @@
 A package adds a format with the entry point `frames.NAME`, which names a module that has:
 
     NAME                     what to call the format in advice
-    SUFFIXES                 how its files' names usually end
     recognises(lines)        whether a file with these first lines is of the format
     read(path, encoding)     the file's `Builders`
     current_versions(files)  optionally, those files of a folder that no other supersedes
 """
 
 import itertools
+import json
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -20,22 +20,22 @@ from typing import Any
 
 from srllib.core.errors import Skipped, SrllibError, given_name, log
 from srllib.core.plugins import FRAME_FORMATS
-from srllib.core.streams import StrPath, rereadable
+from srllib.core.streams import StrPath, plain_name, rereadable
 from srllib.corpus.file_names import listed
 from srllib.corpus.frames import FrameSentence
 from srllib.corpus.sentence_list import SentenceList
 from srllib.io.folders import files_under, is_archive, members
 from srllib.io.frames import framenet_xml, jsonl
-from srllib.io.opener import opening_lines, plain_name, read_lines
+from srllib.io.opener import opening_lines
 
 Check = Callable[[FrameSentence], None]
 
+_SUFFIXES = (".json", ".xml", ".tsv", ".conll", ".conll09")
 _FRAMENET_ROOT = re.compile(r"(?s)(?>\s|<!--.*?-->|<[?!].*?>)*<(\w+:)?(fullTextAnnotation|lexUnit)")
 _FRAMENET = SimpleNamespace(
     NAME="FrameNet's XML, of fulltext/ or lu/",
-    SUFFIXES=(".xml",),
     recognises=lambda lines: _FRAMENET_ROOT.match("".join(lines)),
-    read=lambda path, encoding: framenet_xml.read_file(read_lines(path, encoding)),
+    read=framenet_xml.read_file,
 )
 
 
@@ -51,11 +51,25 @@ def stream_frames(
     path: StrPath, encoding: str, skip_bad: bool, check: Check = lambda sentence: None
 ) -> Iterator[FrameSentence]:
     """Each sound sentence of a file, a folder or an archive. `check` may refuse more."""
+
+    def checked(build: Callable[[], FrameSentence]) -> FrameSentence:
+        sentence = build()
+        if reader is not jsonl:  # another format's sentence is held to the rules of our own
+            sentence = jsonl.sentence_of(json.loads(jsonl.json_line(sentence)))
+        check(sentence)
+        return sentence
+
     skipped, is_empty = Skipped(skip_bad), True
     for file in _frame_files(path, encoding):
-        for _, sentence in numbered_frames(file, encoding, skipped, check):
-            is_empty = False
-            yield sentence
+        try:
+            if not (reader := _format_of(file, encoding)):
+                raise SrllibError("this is in no known format of frames", advice=_advice())
+            for line, build in reader.read(file, encoding):
+                if sentence := skipped.attempt(partial(checked, build), file, line):
+                    is_empty = False
+                    yield sentence
+        except SrllibError as error:
+            raise error.at(file) from None
     for note in skipped.report():
         log.warning(note)
     if is_empty:
@@ -63,34 +77,12 @@ def stream_frames(
         raise SrllibError("the file has no sentence", file=path, advice=advice)
 
 
-def numbered_frames(
-    path: Path, encoding: str, skipped: Skipped, check: Check
-) -> Iterator[tuple[int, FrameSentence]]:
-    """Each sound sentence of a file, with its place from 0. The bad ones keep their places."""
-
-    def checked(build: Callable[[], FrameSentence]) -> FrameSentence:
-        sentence = build()
-        if reader is not jsonl:  # another format's sentence is held to the rules of our own
-            sentence = jsonl.sentence_of_line(jsonl.json_line(sentence))
-        check(sentence)
-        return sentence
-
-    try:
-        if not (reader := _format_of(path, encoding)):
-            raise SrllibError("this is in no known format of frames", advice=_advice())
-        for ordinal, (line, build) in enumerate(reader.read(path, encoding)):
-            if sentence := skipped.attempt(partial(checked, build), path, line):
-                yield ordinal, sentence
-    except SrllibError as error:
-        raise error.at(path) from None
-
-
 def holds_frames(file: Path, encoding: str) -> Any:
     """The format in which this file of a folder is read with the folder, or None."""
     try:
         return _format_of(file, encoding)
-    except SrllibError:  # if its name promises frames, its reader will say what is wrong
-        return next((each for each in _formats() if plain_name(file).endswith(each.SUFFIXES)), None)
+    except SrllibError:  # if its name promises frames, reading it will say what is wrong
+        return jsonl if plain_name(file).endswith(_SUFFIXES) else None
 
 
 def _frame_files(path: StrPath, encoding: str) -> list[Path]:

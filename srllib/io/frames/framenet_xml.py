@@ -1,6 +1,7 @@
 """FrameNet's XML (releases 1.5 and 1.7): a release as flat tables, or one file as sentences."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from srllib.core.errors import SrllibError
 from srllib.core.parallel import run_tasks
 from srllib.corpus.frames import Element, Frame, FrameSentence
 from srllib.io.frames import Builders
-from srllib.io.opener import Lines
+from srllib.io.opener import read_lines
 
 NS = "{http://framenet.icsi.berkeley.edu}"
 
@@ -56,7 +57,7 @@ def read_tables(folder: Path, jobs: int | None) -> tuple[dict[str, pd.DataFrame]
     return cached("framenet", key, build), digest
 
 
-def parse_xml(content: bytes, encoding: str | None = None) -> Any:
+def _parse(content: bytes, encoding: str | None = None) -> Any:
     parser = etree.XMLParser(
         encoding=encoding, resolve_entities=False, remove_blank_text=True, collect_ids=False
     )
@@ -66,7 +67,7 @@ def parse_xml(content: bytes, encoding: str | None = None) -> Any:
     return root
 
 
-def annotation_sets(sentence: Any, root: Any) -> Iterator[AnnotationSet]:
+def _annotation_sets(sentence: Any, root: Any) -> Iterator[AnnotationSet]:
     for annotation in sentence.iterchildren("{*}annotationSet"):
         spans = _read_spans(annotation)
         is_annotated = annotation.get("status") != "UNANN"
@@ -81,8 +82,8 @@ def annotation_sets(sentence: Any, root: Any) -> Iterator[AnnotationSet]:
 def _read_files(files: list[Path]) -> Rows:
     rows: Rows = {name: [] for name in COLUMNS}
     for file in files:
-        try:
-            root = parse_xml(file.read_bytes())
+        with _faults_named(file):
+            root = _parse(file.read_bytes())
             if root.tag == NS + "frame":
                 _read_frame(root, rows)
             elif root.tag == NS + "frameRelations":
@@ -91,13 +92,6 @@ def _read_files(files: list[Path]) -> Rows:
                 _read_sentences(root, file.name if root.tag != NS + "lexUnit" else "", rows)
             else:
                 raise ValueError(f"its root element is {root.tag}")
-        except (etree.XMLSyntaxError, ValueError, OSError) as error:
-            raise SrllibError(
-                f"this is not FrameNet XML ({error})",
-                file=file,
-                line=getattr(error, "lineno", None),
-                advice="Restore the file from the FrameNet release.",
-            ) from None
     return rows
 
 
@@ -120,7 +114,7 @@ def _read_relations(root: Any, rows: Rows) -> None:
 def _read_sentences(root: Any, document: str, rows: Rows) -> None:
     for sentence in root.iter(NS + "sentence"):
         text = sentence.findtext(NS + "text") or ""
-        sets = list(annotation_sets(sentence, root))
+        sets = list(_annotation_sets(sentence, root))
         for *names, spans in sets:
             rows["sets"].append((*names, len(spans)))
             rows["spans"] += spans
@@ -158,20 +152,25 @@ def sentence_from_sets(
     return FrameSentence(text, frames, extra={key: value for key, value in extra.items() if value})
 
 
-def read_file(lines: Lines) -> Builders:
-    try:
-        root = parse_xml("\n".join(line for _, line in lines).encode(), "utf-8")
-    except (etree.XMLSyntaxError, ValueError) as error:
-        problem = f"this is not FrameNet's full-text XML ({error})"
-        advice = "Give a whole file like those in a release's fulltext/."
-        raise SrllibError(problem, line=getattr(error, "lineno", None), advice=advice) from None
-    return ((node.sourceline, partial(_sentence, node, root)) for node in root.iter("{*}sentence"))
+def read_file(path: Path, encoding: str) -> Builders:
+    """One file of fulltext/ or lu/, which needs no namespace."""
+
+    def sentence(node: Any) -> FrameSentence:
+        with _faults_named(path):
+            sets = [found for found in _annotation_sets(node, root) if found[0]]
+        return sentence_from_sets(node.findtext("{*}text") or "", node.get("ID"), sets)
+
+    content = "\n".join(line for _, line in read_lines(path, encoding))
+    with _faults_named(path):
+        root = _parse(content.encode(), "utf-8")
+    return ((node.sourceline, partial(sentence, node)) for node in root.iter("{*}sentence"))
 
 
-def _sentence(node: Any, root: Any) -> FrameSentence:
+@contextmanager
+def _faults_named(file: Path) -> Iterator[None]:
     try:
-        sets = [found for found in annotation_sets(node, root) if found[0]]
-    except ValueError as error:
-        advice = "Give each set a frameName, and each label whole numbers as its start and end."
-        raise SrllibError(f"a broken annotation set ({error})", advice=advice) from None
-    return sentence_from_sets(node.findtext("{*}text") or "", node.get("ID"), sets)
+        yield
+    except (etree.XMLSyntaxError, ValueError, OSError) as error:
+        problem, line = f"this is not FrameNet XML ({error})", getattr(error, "lineno", None)
+        advice = "Give a whole file, like those of a FrameNet release."
+        raise SrllibError(problem, file=file, line=line, advice=advice) from None

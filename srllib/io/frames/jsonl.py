@@ -1,4 +1,4 @@
-"""Frames as our JSON Lines, a sentence a line, and as Senseval's lines."""
+"""Frames as our JSON Lines, a sentence a line."""
 
 import json
 import re
@@ -16,7 +16,6 @@ from srllib.io.frames import Builders
 from srllib.io.opener import check_decoded, read_lines
 
 NAME = 'JSON Lines, with an object such as {"text": "She left.", "frames": []} on each line'
-SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 _TYPE_NAMES = {str: "a string", list: "a list", dict: "an object", float: "a number"}
 _TOKEN = re.compile(r"\w+|\S")
@@ -24,13 +23,15 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def recognises(lines: list[str]) -> bool:
-    is_object = [bool(re.match(r'\s*\{\s*"[^"]*"\s*:', line)) for line in lines]
-    return is_object[0] or 2 * sum(is_object) >= len(lines)
+    return bool(re.match(r'\s*\{\s*"', lines[0]))
 
 
 def read(path: StrPath, encoding: str) -> Builders:
+    def sentence(line: str) -> FrameSentence:
+        return sentence_of(json_object(line, encoding))
+
     lines = read_lines(path, encoding, checked=False)
-    return ((n, partial(sentence_of_line, line, encoding)) for n, line in lines if line.strip())
+    return ((number, partial(sentence, line)) for number, line in lines if line.strip())
 
 
 def write_frames(sentences: Iterable[FrameSentence], path: StrPath) -> None:
@@ -73,15 +74,14 @@ def frame_json(frame: Frame, text: str, shift: int = 0) -> dict[str, Any]:
     )
 
 
-def check_text(text: str) -> None:
-    if len(text) > limits.SENTENCE_TOKENS:
-        tokens = len(_TOKEN.findall(text))
+def check_length(sentence: str) -> None:
+    if len(sentence) > limits.SENTENCE_TOKENS:
+        limits.check_limit("characters in a sentence", len(sentence), limits.SENTENCE_CHARACTERS)
+        tokens = len(_TOKEN.findall(sentence))
         limits.check_limit("tokens in a sentence", tokens, limits.SENTENCE_TOKENS)
-        limits.check_limit("characters in a sentence", len(text), limits.SENTENCE_CHARACTERS)
-    _check_whole(text)
 
 
-def _check_whole(text: str) -> None:
+def check_whole(text: str) -> None:
     if broken := _SURROGATE.search(text):
         advice = "The text was cut within a character: remove that half."
         raise SrllibError("half of a surrogate pair", value=broken[0], advice=advice)
@@ -97,20 +97,18 @@ def json_object(line: str, encoding: str) -> dict[str, Any]:
     try:
         content = json.loads(line)
     except (ValueError, RecursionError) as error:
-        cause = "too large"
-        if isinstance(error, json.JSONDecodeError):
-            cause = f"{error.msg} at column {error.colno}"
         advice = "Give one whole JSON object on each line, with no array around them."
-        raise SrllibError(f"broken JSON ({cause})", value=line, advice=advice) from None
+        problem = f"broken JSON ({getattr(error, 'msg', 'too large')})"
+        raise SrllibError(problem, value=line, advice=advice) from None
     if "\\ud" in line.lower():
-        _check_whole(json.dumps(content, ensure_ascii=False))
+        check_whole(json.dumps(content, ensure_ascii=False))
     return _typed("each line", content, dict)
 
 
-def sentence_of_line(line: str, encoding: str = "utf-8") -> FrameSentence:
-    rest = json_object(line, encoding)
+def sentence_of(content: dict[str, Any]) -> FrameSentence:
+    rest = dict(content)
     text, tree = _take(rest, "text", str, needed=True), _take(rest, "tree", str)
-    check_text(text)
+    check_length(text)
     if tree is not None:
         align_leaves(parse_tree(tree), text)
     frames = _take(rest, "frames", list)
@@ -168,14 +166,12 @@ def _name(content: dict[str, Any], key: str) -> str | None:
 
 def _take(content: dict[str, Any], key: str, kind: type, needed: bool = False) -> Any:
     """Remove a key and return its value. null is the same as no key."""
-    if content.get(key) is None:
-        if needed and key in content:
-            raise SrllibError(f'"{key}" is null', advice=f"Give it {_TYPE_NAMES[kind]}.")
-        if needed:
-            advice = f"The keys here are: {', '.join(content)[:200] or 'none'}."
-            raise SrllibError("a key is missing", value=key, advice=advice)
-        return None
-    return _typed(f'"{key}"', content.pop(key), kind)
+    if content.get(key) is not None:
+        return _typed(f'"{key}"', content.pop(key), kind)
+    if needed:
+        advice = f"The keys here are: {', '.join(content)[:200] or 'none'}."
+        raise SrllibError(f'"{key}" is missing or null', advice=advice)
+    return None
 
 
 def _typed(what: str, value: Any, kind: type) -> Any:

@@ -6,8 +6,6 @@ from samples import FIXTURES
 from srlbook.cli import main
 from srlextras.formats.senseval import senseval_lines
 from srllib import SrllibError, read_frames, write_frames
-from srllib.core.errors import Skipped
-from srllib.io.frames.files import numbered_frames
 
 CASES = FIXTURES / "cases/frames"
 WANTED = [
@@ -85,13 +83,13 @@ def test_every_format_gives_the_same_frames(name, mark, line_end, write, tmp_pat
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (XML[:-30], "not FrameNet's full-text XML"),
+        (XML[:-30], "not FrameNet XML"),
         (XML.replace('end="2"', 'end="200"'), "outside the text"),
         (FILES["slots"].replace("43-45", "43-44"), "expected a token"),
         (FILES["slots"].replace("2-1;", "2-2;"), "leads to no annotation"),
         (FILES["arcs"].replace("#T_RL", "#X"), "in which a slot or relation marks"),
         (FILES["columns"].replace("\n\n", "\n"), "expected token 6"),
-        ('{"text": null}', '"text" is null'),
+        ('{"text": null}', '"text" is missing or null'),
         ((CASES / "no-frame-name.xml").read_bytes(), "line 4 has no frameName"),
         ((CASES / "sale.xmi").read_bytes(), "WebAnno TSV 3 .*export XMI"),
         ((CASES / "five-columns.tsv").read_bytes(), "no known format.* open-SESAME's 15 columns"),
@@ -102,12 +100,6 @@ def test_every_format_gives_the_same_frames(name, mark, line_end, write, tmp_pat
 def test_a_bad_file_is_refused_with_its_cause(content, cause, write):
     with pytest.raises(SrllibError, match=cause):
         read_frames(write(content))
-
-
-def test_a_skipped_line_keeps_its_place(write):
-    path = write(b'{"text": "\xe9"}\n{"text": "a"}\n{\n{"text": "c"}\n')
-    found = numbered_frames(path, "utf-8", Skipped(True), lambda sentence: None)
-    assert [place for place, _ in found] == [1, 3]
 
 
 def frames_in(path):

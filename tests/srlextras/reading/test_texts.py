@@ -207,6 +207,17 @@ def test_json_lines_under_another_name(write):
     assert (sentence.text, sentence.columns["id"]) == ("She left. He came.", 3)
 
 
+def test_a_skipped_line_of_json_keeps_its_place(write):
+    path = write(b'{"text": "\xe9"}\n{"text": "a"}\n{\n{"body": "b"}\n{"text": "c"}\n', "a.jsonl")
+    assert [sentence.document for sentence in sentences(path, skip_bad=True)] == [1, 4]
+
+
+@pytest.mark.parametrize("name", ["a.conll", "a.txt", "a.conllu", "a.jsonl"])
+def test_an_empty_file_has_no_text(name, write):
+    with pytest.raises(SrllibError, match="the file has no text"):
+        sentences(write("\n", name))
+
+
 def test_conllu_gives_its_text_and_tokens(write):
     rows = ["1-2\tdon't", "1\tdo", "2\tn't", "2.1\tyou", "3\tgo", "4\t!"]
     block = "".join(row + "\t_" * 8 + "\n" for row in rows)
@@ -257,17 +268,17 @@ def test_sentences_end_in_the_same_places_however_the_lines_wrap(expected):
         assert [" ".join(sentence.split()) for sentence in texts([text])] == expected
 
 
-def test_paragraphs_lose_nothing_and_do_not_depend_on_the_pieces(monkeypatch):
+def test_paragraphs_lose_nothing(monkeypatch):
     monkeypatch.setattr(prose, "WINDOW", 40)
     choices = ["She walked. ", "Wé ", "\n", "\r\n", "\n \n", "x" * 50, " " * 90, "\r"]
     for seed in range(200):
         text = "".join(random.Random(seed).choices(choices, k=40))
-        for pieces in ([text], text.splitlines(keepends=True)):
-            found = list(prose.paragraphs(pieces))
-            assert all(text.startswith(part, start) and len(part) <= 40 for start, part in found)
-            assert "".join("".join(part for _, part in found).split()) == "".join(text.split())
-    text = "She baked the cake.\nHe came.\n\n \n" * 50
-    assert list(prose.paragraphs(text.splitlines(True))) == list(prose.paragraphs([text]))
+        found = list(prose.paragraphs(text.splitlines(keepends=True)))
+        assert all(f"{text}\n".startswith(part, at) and len(part) <= 40 for at, part in found)
+        assert "".join("".join(part for _, part in found).split()) == "".join(text.split())
+    passages = Texts([["She baked the cake.\nHe came.\n\n \n" * 50]]).passages(PIPELINE)
+    expected = [(32 * n, "She baked the cake.\nHe came.") for n in range(50)]
+    assert [(passage.start, passage.text) for passage in passages] == expected
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def test_unknown_keys_are_kept_however_the_file_is_saved(write):
         (GOOD[:-3], "broken JSON"),
         ("[" * 100_000, "broken JSON"),
         ("[1]", "must be an object"),
-        ('{"sentence": "a"}', "key is missing: 'text'"),
+        ('{"sentence": "a"}', '"text" is missing'),
         (GOOD.replace("[4, 8]", "[4, 80]"), "outside the text"),
         (GOOD.replace("[[4, 8]]", "[4, 8]"), "not a target"),
         (GOOD.replace('"end": 3', '"end": 2'), "don't hold its text"),
@@ -91,7 +91,6 @@ def test_our_own_formats_load_no_plugin(write, monkeypatch):
 def test_a_package_can_add_a_format(write, tmp_path, monkeypatch):
     quoted = SimpleNamespace(
         NAME="quotations",
-        SUFFIXES=(".quote",),
         recognises=lambda lines: lines[0].startswith("> "),
         read=lambda path, encoding: [(1, lambda: FrameSentence(path.read_text(encoding)[2:]))],
     )
@@ -101,6 +100,6 @@ def test_a_package_can_add_a_format(write, tmp_path, monkeypatch):
     assert [sentence.text for sentence in read_frames(tmp_path / "in")] == ["Go"]
     with pytest.raises(SrllibError, match=r"Give JSON Lines.* or quotations"):
         read_frames(write('<frame name="Motion"><lexUnit/></frame>'))
-    write("> Go".encode("utf-16"), "in/b.quote")
-    with pytest.raises(SrllibError, match=r"b.quote, line 1: this is not utf-8"):
+    write("> Go".encode("utf-16"), "in/b.tsv")
+    with pytest.raises(SrllibError, match=r"b.tsv, line 1: this is not utf-8"):
         read_frames(tmp_path / "in")
