@@ -1,6 +1,7 @@
 """The corpora that need more than reading: their text parsed, or their arguments found.
 
-`read_corpus` reaches this module as the part "finder".
+`read_corpus` reaches this module as the part "finder", and so does the reader of CoNLL-U, for the
+arguments that were found before.
 """
 
 import hashlib
@@ -17,7 +18,9 @@ import pandas as pd
 
 from srlextras.arguments import schemes
 from srlextras.arguments.finder import GRAMMAR, SHIPPED, Finder, RuleTable, own_rules
+from srlextras.arguments.marks import read_marks as read_marks
 from srlextras.arguments.parsing import TEXT, parsed_parts, reparsed
+from srlextras.arguments.passives import share_passives
 from srlextras.arguments.verbs import whole_names
 from srlextras.reading.texts import Texts
 from srllib.core import limits
@@ -27,7 +30,6 @@ from srllib.corpus.argument_table import NOT_AN_ARGUMENT, UNLABELLED
 from srllib.corpus.file_names import listed
 from srllib.corpus.passage import Passage
 from srllib.corpus.sentences import Argument, Predicate, Sentence
-from srllib.corpus.voice import share_passives
 from srllib.io.layouts.registry import TREES
 from srllib.io.opener import read_lines
 from srllib.io.parsers.spacy_pipeline import pipeline_checksum, pipeline_title

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 
+from srlextras.arguments.passives import mark_passive
 from srllib.corpus.sentences import ROOT, Sentence
-from srllib.corpus.voice import mark_passive
 
 UD, PENN, CLEAR, TIGER, UNKNOWN = "ud", "penn", "clear", "tiger", "unknown"
 # A scheme must know this share of a file's relations.

@@ -5,17 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from srlextras.arguments.marks import listed_arguments
 from srllib.core.errors import Skipped, SrllibError
 from srllib.core.streams import StrPath
 from srllib.corpus.sentences import EMPTY, Argument, Cell, Sentence
 from srllib.io.layouts.columns import Block, Rows, first_rows, read_blocks
-from srllib.io.layouts.conllu import (
-    COLUMNS,
-    ConllU,
-    UniversalPropositions,
-    comments,
-    listed_arguments,
-)
+from srllib.io.layouts.conllu import COLUMNS, ConllU, UniversalPropositions, comments
 from srllib.io.layouts.dependencies import is_number, token_rows
 from srllib.io.layouts.detection import declared_columns, has_listed_roles
 from srllib.io.layouts.registry import CONLLU

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from srlextras.arguments.marks import ROLES_MARK
 from srlextras.output_checks import check_outputs
 from srllib.core.cache import checksum
 from srllib.core.errors import Skipped, SrllibError
@@ -16,7 +17,7 @@ from srllib.corpus.corpus import Corpus
 from srllib.corpus.sentences import ROOT, Cell
 from srllib.io.layouts import registry
 from srllib.io.layouts.columns import split_fields
-from srllib.io.layouts.conllu import MISC, ROLES_MARK, VERB_MARK
+from srllib.io.layouts.conllu import MISC, VERB_MARK
 from srllib.io.layouts.detection import is_annotated
 from srllib.io.layouts.pointers import instances_by_tree
 from srllib.io.opener import read_lines

@@ -26,6 +26,10 @@ BUILT_IN = {*KEY, *_TEXT_COLUMNS, *SPAN_COLUMNS, "bare_verbs"}
 _DEFAULTS = {"file": "table", "word": NO_WORD, "voice": "active", "pos": "_", "gold": UNLABELLED}
 _TOKEN_COLUMNS = {"word": "word", "pos": "tag", "deprel": "relation"}
 _LOST_WORDS = "pandas reads words like None as missing, unless keep_default_na=False."
+_LOST_TREES = (
+    "Split-merge and the shared model will see no preposition, case or control, and the ordering "
+    "model needs the column bare_verbs. If it came from a corpus, give that as source."
+)
 
 
 @dataclass(repr=False, eq=False)
@@ -103,10 +107,7 @@ def corpus_fields(
     """The fields of the table's corpus, and the columns that are the user's own."""
     remembered = getattr(getattr(table, "attrs", {}).get("corpus"), "corpus", None)
     columns, table = getattr(table, "columns", []), _checked(table)
-    # With no token IDs, the table was typed by hand, and had no trees to lose.
-    had_trees = remembered or "argument" in columns
-    fields = None
-    cause = "comes without its trees"
+    fields, cause = {}, "comes without its trees"
     if trees := source or remembered:
         try:
             table, fields = _on_trees(table, trees)
@@ -114,16 +115,10 @@ def corpus_fields(
             if source:
                 raise
             cause = f"does not fit its trees ({error.problem})"
-    if fields is None and had_trees:
-        unaffected = "The baseline and the ordering model need none."
-        if "bare_verbs" not in table:
-            unaffected = "The ordering model will count no verb that lacks arguments."
-        log.warning(
-            f"The table {cause}, so split-merge and the shared model will see no preposition, "
-            f"case or control. {unaffected} If it came from a corpus, give that as source."
-        )
-    if fields is None:
+    if not fields:
         table, fields = _without_trees(table)
+        if remembered or "argument" in columns:  # with no token IDs, it had no trees to lose
+            log.warning(f"The table {cause}. {_LOST_TREES}")
     return fields, {name: table[name] for name in _own_columns(table)}
 
 

@@ -55,6 +55,7 @@ class Sentence:
     remarks: list[str] = field(default_factory=list)
     document: str = ""  # its ID, in a layout that has one
     sent_id: str = ""
+    needs_plugin: bool = False  # whether one read a part of it
 
     def lemma(self, token: int) -> str:
         """A token's lemma in lower case, or its word where it has none."""

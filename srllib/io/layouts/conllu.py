@@ -3,22 +3,19 @@
 import re
 
 from srllib.core.errors import SrllibError
-from srllib.corpus.sentences import EMPTY, Argument, Cell, Sentence
-from srllib.corpus.voice import share_passives
+from srllib.core.plugins import PARTS
+from srllib.corpus.sentences import EMPTY, Sentence
 from srllib.io.layouts.columns import Block, Rows, given, roleset_lemma
 from srllib.io.layouts.dependencies import DependencyLayout, is_number, is_range
-from srllib.io.layouts.penn import highest_token
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 DEPS, MISC = 8, 9
-# What --write-back puts in a verb's MISC: SrlVerb=sing|SrlRoles=1:agent,3:patient
-VERB_MARK, ROLES_MARK = "SrlVerb=", "SrlRoles="
+# What --write-back puts in the MISC of a verb whose arguments were found.
+VERB_MARK = "SrlVerb="
 
 _UNIVERSAL_TAGS = re.compile(
     "ADJ|ADP|ADV|AUX|[CS]?CONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SYM|VERB|X"
 )
-_MARKED_ROLES = re.compile(rf"(?:^|\|){ROLES_MARK}([^|]*)")
-_MARKED_ROLE = re.compile(r"(?P<first>\d{1,9})(?P<last>):(?P<role>.+)")
 _COMMENT = re.compile(r"#\s*(sent_id|text(?=\s*=))\s*=?\s*(.*?)\s*$")
 
 
@@ -56,12 +53,9 @@ class ConllU(DependencyLayout):
             flagged = any(row[10] == "Y" for row in rows) and all(row[10] in "Y_" for row in rows)
             has_roleset = flagged and len(rows[0]) > 11 + sum(row[10] == "Y" for row in rows)
             self.add_columns(sentence, rows, roleset=10 + has_roleset, flagged=has_roleset)
-        elif len(rows[0]) == len(COLUMNS):
-            for token, row in enumerate(rows):
-                if VERB_MARK in row[MISC]:
-                    _add_marked(sentence, token, row[MISC])
-            if sentence.predicates:  # as when these arguments were found
-                share_passives(sentence)
+        elif len(rows[0]) == len(COLUMNS) and any(VERB_MARK in row[MISC] for row in rows):
+            PARTS["finder"].read_marks(sentence, [row[MISC] for row in rows])
+            sentence.needs_plugin = True
 
 
 class UniversalPropositions(ConllU):
@@ -80,32 +74,6 @@ class UniversalPropositions(ConllU):
         # The roleset is English in every language, so it is the lemma only of its own forms.
         is_form = sentence.words[token].lower().startswith(roleset_lemma(roleset).rstrip("ey"))
         return super().lemma(sentence, token, roleset if is_form else "_")
-
-
-def _add_marked(sentence: Sentence, token: int, misc: str) -> None:
-    arguments = []
-    if roles := _MARKED_ROLES.search(misc):
-        place = Cell(sentence.lines[token], MISC, *roles.span(1))
-        arguments = listed_arguments(sentence, roles[1], place, ",", _MARKED_ROLE)
-    lemma = misc.partition(VERB_MARK)[2].partition("|")[0]
-    sentence.add_predicate(token, lemma or sentence.lemmas[token], arguments)
-
-
-def listed_arguments(
-    sentence: Sentence, text: str, place: Cell, separator: str, pattern: re.Pattern[str]
-) -> list[Argument]:
-    """The arguments of a list in one cell, where each names its tokens by their IDs."""
-    arguments, start = [], place.start
-    for item in text.split(separator):
-        match = pattern.fullmatch(item)
-        tokens = match and range(int(match["first"]) - 1, int(match["last"] or match["first"]))
-        if not (match and tokens and tokens.start >= 0 and tokens.stop <= len(sentence.words)):
-            advice = f"Give a role with token IDs from 1 to {len(sentence.words)}."
-            raise SrllibError("this names no token", line=place.line, value=item, advice=advice)
-        cell = place._replace(start=start + match.start("role"), end=start + match.end("role"))
-        arguments.append(Argument(highest_token(sentence, tokens), match["role"], cell))
-        start += len(item) + 1
-    return arguments
 
 
 def spaces_after(words: list[str], rows: Rows, misc: int) -> list[bool]:

@@ -1,7 +1,6 @@
 """A predicate's column of arguments: labels on head words, spans in brackets, or BIO tags."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 from srllib.core import limits
@@ -9,9 +8,6 @@ from srllib.core.errors import SrllibError
 from srllib.corpus.sentences import EMPTY, Argument, Cell, Sentence
 from srllib.io.layouts.columns import Rows
 from srllib.io.layouts.penn import highest_token
-
-# A label, its tokens, and the places where the label is written.
-LabelledSpan = tuple[str, range, list[Cell]]
 
 # CoNLL-2004 and some CoNLL-2005 files repeat the label before the closing bracket.
 # A bracket around one word needs no star.
@@ -44,10 +40,7 @@ def read_arguments(
     is_full = texts.isdisjoint(EMPTY)
     # O is a role in some schemes, but there most cells are blank.
     if texts == {"O"} or any(map(is_bio_tag, texts)):
-        return [
-            Argument(highest_token(sentence, tokens), label, places[0], tuple(places[1:]))
-            for label, tokens, places in _tagged_spans(lines, cells, column)
-        ]
+        return _tagged_arguments(sentence, lines, cells, column)
     if not on_heads or any(map(is_brackets, texts)):
         spans = bracketed_spans(lines, cells)
     else:
@@ -98,17 +91,19 @@ def _brackets(cell: str) -> tuple[list[tuple[str, int]], int] | None:
     return [(match[1], match.start(1)) for match in _OPENING.finditer(cell)], cell.count(")")
 
 
-def _tagged_spans(lines: list[int], texts: list[str], column: int) -> Iterator[LabelledSpan]:
-    spans: list[LabelledSpan] = []
+def _tagged_arguments(
+    sentence: Sentence, lines: list[int], texts: list[str], column: int
+) -> list[Argument]:
+    spans: list[tuple[str, dict[int, Cell]]] = []  # each label, and its place on each token
     for i, text in enumerate(texts):
-        if text == "O" or text in EMPTY:
-            continue
-        start = 2 if is_bio_tag(text) else 0
-        label, cell = text[start:], Cell(lines[i], column, start, len(text))
-        follows = spans and spans[-1][0] == label and spans[-1][1].stop == i
-        if follows and text[:2] in ("I-", "E-", "L-"):
-            _, tokens, cells = spans.pop()
-            spans.append((label, range(tokens.start, i + 1), [*cells, cell]))
-        else:
-            spans.append((label, range(i, i + 1), [cell]))
-    return iter(spans)
+        if text != "O" and text not in EMPTY:
+            start = 2 if is_bio_tag(text) else 0
+            follows = spans and spans[-1][0] == text[start:] and i - 1 in spans[-1][1]
+            if not (follows and text[:2] in ("I-", "E-", "L-")):
+                spans.append((text[start:], {}))
+            spans[-1][1][i] = Cell(lines[i], column, start, len(text))
+    arguments = []
+    for label, places in spans:
+        first, *rest = places.values()
+        arguments.append(Argument(highest_token(sentence, list(places)), label, first, tuple(rest)))
+    return arguments

@@ -118,6 +118,7 @@ class Builder:
         own_files, own_sentences, remarks = [], [], Counter[str]()
         for document, (sentences, bad) in zip(documents, results, strict=True):
             skipped.update(bad)
+            self.has_plugins |= any(each.needs_plugin for each in sentences.values())
             remarks.update(remark for each in sentences.values() for remark in each.remarks)
             is_marked = any(p.arguments for each in sentences.values() for p in each.predicates)
             parts.append(Part(document.file.name, document.file.layout, sentences, is_marked))
@@ -141,13 +142,11 @@ class Builder:
             advice = "Check its trees and the rules." if found else "Try --arguments find."
             advice = " ".join([*self.notes, advice])
             raise SrllibError("no verb has an argument", file=self.source, advice=advice)
-        if counts := others.most_common():
-            kinds = ", ".join(f"{n:,} {'untagged' if t == '_' else t}" for t, n in counts[:3])
-            verbs = self.verb_tags or ["V" if sentences[0].universal_tags[0] == "_" else "VERB"]
+        if others:
+            kinds = ", ".join(f"{count:,} {tag}" for tag, count in others.most_common(5))
             self.notes.append(
-                f"Left out {others.total():,} predicate(s) that are not tagged as verbs "
-                f"({kinds}{', …' if counts[3:] else ''}). "
-                f"--verb-tags {','.join([*verbs, *(tag for tag, _ in counts[:3])])} includes these."
+                f"Left out {others.total():,} predicate(s) that are not tagged as verbs ({kinds}). "
+                "--verb-tags names the tags that count."
             )
 
 
