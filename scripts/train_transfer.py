@@ -5,10 +5,10 @@ import zipfile
 
 import numpy as np
 
+from srlextras.context import argument_context
 from srlextras.shared.transfer import WEIGHTS, Transfer, argument_traits, argument_vectors
 from srllib.core.archive import write_parts
 from srllib.core.errors import require
-from srllib.induction.context import argument_context
 from srllib.io.corpora import read_corpus
 
 # PropBank's labels under our names. The rules alone find modals and negation.

@@ -6,6 +6,7 @@ from typing import Any
 import srllib
 from srlbook.study import Notebook, Study, at_line
 from srlextras.full.encoder import encoder_files
+from srlextras.word2vec import vector_file
 from srllib.core.errors import SrllibError, check_choice, check_range, held_notes, require
 from srllib.core.parallel import cores, run_tasks
 from srllib.core.plugins import INDUCERS
@@ -15,7 +16,6 @@ from srllib.io.frames.framenet import SPLITS
 from srllib.io.layouts.registry import FORMATS
 from srllib.io.parsers.constituency_trees import check_parser
 from srllib.io.parsers.spacy_pipeline import pipeline_version
-from srllib.io.word2vec import vector_file
 
 READING = ("format", "encoding", "verb_tags", "skip_bad", "text_column", "split")
 

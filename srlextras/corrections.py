@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from srlextras.context import NONE, argument_context
 from srlextras.tables.readers import named_columns, read_table
 from srllib.core.errors import SrllibError, check_choice, log
 from srllib.corpus.corpus import Corpus
 from srllib.corpus.file_names import NameIndex
-from srllib.induction.context import NONE, argument_context
 from srllib.induction.inducer import Table
 from srllib.induction.matching import KEY, PLACE
 

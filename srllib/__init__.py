@@ -29,12 +29,10 @@ _HOMES = {
     "load_tagger": "tagging.tagger",
     "questions": "tagging.frame_scoring",
     "read_corpus": "io.corpora",
-    "read_frames": "io.frames.files",
     "score_frames": "tagging.frame_scoring",
     "score_roles": "induction.scores",
     "share": "core.bootstrap",
     "sweep": "experiments.sweeps",
-    "write_frames": "io.frames.jsonl",
 }
 
 __all__ = sorted([*_HOMES, *NAMES])

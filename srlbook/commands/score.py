@@ -28,11 +28,11 @@ def score(
     **shared: Any,
 ) -> None:
     """Score predicted frames or roles against gold ones."""
+    from srlextras.formats.frame_files import read_frames, stream_frames
     from srlextras.formats.roles import read_roles
     from srllib.corpus.frames import check_complete
     from srllib.experiments.comparison import Comparison
     from srllib.experiments.tasks import FrameTask, RoleTask
-    from srllib.io.frames.files import read_frames, stream_frames
 
     files = [predicted, against] if against else [predicted]
     encoding, skip_bad = shared["encoding"], shared["skip_bad"]

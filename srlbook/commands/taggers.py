@@ -42,8 +42,8 @@ def train(
     **shared: Any,
 ) -> None:
     """Train a frame tagger on FrameNet or on your own sentences."""
+    from srlextras.formats.frame_files import holds_frames, stream_frames
     from srllib.corpus.frames import check_complete
-    from srllib.io.frames.files import holds_frames, stream_frames
 
     if bool(annotated) == bool(split):
         advice = "Give either --split senseval, --split fulltext or a file of annotated sentences."

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from srlextras.arguments.languages import language_of, words_of
+from srlextras.context import NONE, in_frame
 from srlextras.lexicon.examples import tally
 from srlextras.lexicon.gaps import may_have_object_elsewhere
 from srlextras.rules import Condition
 from srllib.corpus.corpus import Corpus
-from srllib.induction.context import NONE, in_frame
 
 ALTERNATIONS = {
     "causative": ("transitive", "patient subject"),

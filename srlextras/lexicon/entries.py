@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from srlextras.context import NONE, argument_context
 from srlextras.lexicon.alternations import counted_uses, find_alternations, forms
 from srlextras.lexicon.examples import difficulty, sentence_texts, tally
 from srlextras.lexicon.page import TEMPLATES, labelled_sentences, rows_by_verb
@@ -20,7 +21,6 @@ from srllib.core.errors import SrllibError, check_choice, check_range
 from srllib.core.outputs import write_text
 from srllib.core.streams import StrPath
 from srllib.corpus.corpus import Corpus
-from srllib.induction.context import NONE, argument_context
 from srllib.io.opener import open_bytes
 
 VERBS_DRAWN = 5

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from srlextras.context import in_frame
 from srllib.corpus.corpus import Corpus
 from srllib.corpus.phrases import phrase_texts
-from srllib.induction.context import in_frame
 
 # Long enough to be a sentence, and short enough to be read at a glance and parsed well.
 IDEAL_TOKENS = 8

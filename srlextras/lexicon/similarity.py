@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from srllib.induction.context import NONE
+from srlextras.context import NONE
 
 # Forms are few and words are many, so a form must weigh more to count at all.
 FORM_WEIGHT = 2.0

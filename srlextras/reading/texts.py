@@ -14,6 +14,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from srlextras.formats import conllu
+from srlextras.formats.frame_files import Check
+from srlextras.jsonl import check_length, check_whole, sentence_of
 from srlextras.reading.advice import with_advice
 from srlextras.reading.file_kinds import kind_of
 from srlextras.reading.prose import paragraphs
@@ -25,8 +27,6 @@ from srllib.core.streams import StrPath, rereadable
 from srllib.corpus.passage import Passage
 from srllib.corpus.sentence_list import free_names
 from srllib.io.folders import files_under
-from srllib.io.frames.files import Check
-from srllib.io.frames.jsonl import check_length, check_whole, sentence_of
 from srllib.io.opener import blocks, check_decoded, read_lines, read_pieces
 
 SPLITS = ("sentences", "lines", "none")

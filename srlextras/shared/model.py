@@ -11,6 +11,7 @@ import pandas as pd
 from scipy.cluster.vq import kmeans2
 
 from srlextras.arguments.languages import ENGLISH, UNKNOWN, language_of, with_words
+from srlextras.context import NONE, argument_context
 from srlextras.lexicon.entries import Lexicon
 from srlextras.rules import Rule
 from srlextras.shared.cautions import cautions
@@ -24,11 +25,11 @@ from srlextras.shared.rule_table import (
 )
 from srlextras.shared.subjects import SubjectEvidence, is_lone_subject, learn_subjects
 from srlextras.shared.transfer import Transfer
+from srlextras.word2vec import DIMENSIONS, MOST_DIMENSIONS, read_vectors
 from srllib.core.archive import Parts
 from srllib.core.errors import SrllibError, log
 from srllib.corpus.corpus import Corpus
 from srllib.induction.baseline import most_frequent
-from srllib.induction.context import NONE, argument_context
 from srllib.induction.em import EmInducer
 from srllib.induction.fast import estimation
 from srllib.induction.fast.batches import Observations, RoleWeights
@@ -36,7 +37,6 @@ from srllib.induction.fast.estimation import Learned, normalised
 from srllib.induction.fast.kernels import Counts, Prior
 from srllib.induction.features import NO_VECTORS, WordVectors, chosen_features
 from srllib.io.opener import read_lines
-from srllib.io.word2vec import DIMENSIONS, MOST_DIMENSIONS, read_vectors
 
 FEATURES = ("marker", "lemma", "class")
 

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from srlextras.context import argument_context
 from srlextras.rules import Condition, Grammar, Rule
 from srllib.core.errors import SrllibError, check_choice, log
 from srllib.corpus.corpus import Corpus
-from srllib.induction.context import argument_context
 
 FOLDER = Path(__file__).with_name("rules")
 SHIPPED = ("auto", "ud", "penn", "none")

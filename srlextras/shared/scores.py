@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from srlextras.context import argument_context
 from srllib.core.errors import SrllibError
 from srllib.corpus.argument_table import NOT_AN_ARGUMENT, UNLABELLED
 from srllib.corpus.corpus import Corpus
-from srllib.induction.context import argument_context
 from srllib.induction.matching import match_roles
 
 _SUBJECTS = ["nsubj", "SBJ"]

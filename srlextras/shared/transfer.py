@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import log_softmax, softmax
 
+from srlextras.context import NONE, argument_context
 from srlextras.rules import Rule
 from srlextras.shared.encoder import word_vectors
 from srlextras.shared.rule_table import deciding_rules
 from srllib.core.archive import read_parts
 from srllib.core.errors import SrllibError
 from srllib.corpus.corpus import Corpus
-from srllib.induction.context import NONE, argument_context
 from srllib.induction.em import OTHER_CLUSTER_WEIGHT
 
 WEIGHTS = Path(__file__).with_name("shipped") / "transfer.model"

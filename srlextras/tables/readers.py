@@ -13,11 +13,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from srlextras.jsonl import json_object
 from srlextras.tables.delimited import find_header, fits, records
 from srlextras.tables.writers import FORMATS, suffix_of, unguarded
 from srllib.core.errors import Skipped, SrllibError, log
 from srllib.core.streams import StrPath, rereadable
-from srllib.io.frames.jsonl import json_object
 from srllib.io.opener import check_decoded, open_bytes, opening_lines, read_lines
 
 ROWS_AT_ONCE = 256

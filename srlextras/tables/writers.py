@@ -14,11 +14,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from srlextras.jsonl import as_json
 from srlextras.output_checks import check_suffix
 from srllib.core.errors import SrllibError, log
 from srllib.core.outputs import write_bytes, write_text
 from srllib.core.streams import StrPath, plain_name
-from srllib.io.frames.jsonl import as_json
 
 FORMATS = {"csv": "csv", "tsv": "tsv", "tab": "tsv", "parquet": "parquet", "pq": "parquet"}
 FORMATS |= dict.fromkeys(["jsonl", "ndjson", "json"], "jsonl")

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
+from srlextras.jsonl import frame_json
 from srlextras.texts.tag import tag
 from srlextras.texts.taggers import resolved
-from srllib.io.frames.jsonl import frame_json
 
 
 class FrameComponent:

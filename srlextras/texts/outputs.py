@@ -12,6 +12,7 @@ import pandas as pd
 
 from srlextras.events.table import EventColumns, EventRow
 from srlextras.formats.senseval import senseval_lines
+from srlextras.jsonl import json_line
 from srlextras.reading.texts import Texts
 from srlextras.tables.writers import table_format, write_table
 from srlextras.texts.batches import TaggedBatch, Wanted, tagged_batches
@@ -20,7 +21,6 @@ from srllib.core.outputs import write_text
 from srllib.core.parallel import batched_by_cost, progress
 from srllib.core.streams import StrPath
 from srllib.corpus.sentence_list import element_table
-from srllib.io.frames.jsonl import json_line
 from srllib.tagging.tagger import Tagger
 
 # Events are written this many characters at a time, and our columns take about 500 a row.

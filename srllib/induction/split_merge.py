@@ -11,7 +11,7 @@ from srllib.core.archive import Parts
 from srllib.core.model import whole
 from srllib.core.parallel import progress
 from srllib.corpus.corpus import Corpus
-from srllib.induction.context import argument_context
+from srllib.induction.context import content_words
 from srllib.induction.inducer import Inducer
 
 LEAST_SCORE = 0.1
@@ -32,20 +32,20 @@ class SplitMerge(Inducer):
     @whole
     def fit(self, corpus: Corpus) -> Self:
         self._note_relations(corpus)
-        context = argument_context(corpus)
-        keys, verbs = _keys(context).to_numpy(object), corpus.arguments["lemma"]
-        columns = context["lemma"], context["tag"], corpus.links["predicate"]
-        words, tags, clauses = (pd.factorize(column)[0] for column in columns)
+        words = content_words(corpus)
+        keys, verbs = _keys(corpus, words).to_numpy(object), corpus.arguments["lemma"]
+        columns = words["lemma"], words["tag"], corpus.links["predicate"]
+        codes = [pd.factorize(column)[0] for column in columns]
         self.clusters_ = {}
         for verb, rows in progress(verbs.groupby(verbs).indices.items(), "Split-merge"):
             names, cluster = np.unique(keys[rows], return_inverse=True)
-            products = [_products(cluster, column[rows]) for column in (words, tags, clauses)]
+            products = [_products(cluster, column[rows]) for column in codes]
             merged = merge(np.bincount(cluster), np.array(products))
             self.clusters_[verb] = {key: f"C{n + 1}" for key, n in zip(names, merged, strict=True)}
         return self
 
     def _label(self, corpus: Corpus) -> tuple[pd.Categorical, np.ndarray]:
-        pairs = zip(corpus.arguments["lemma"], _keys(argument_context(corpus)), strict=True)
+        pairs = zip(corpus.arguments["lemma"], _keys(corpus, content_words(corpus)), strict=True)
         roles = [self.clusters_.get(verb, {}).get(key, key) for verb, key in pairs]
         return pd.Categorical(roles), np.ones(len(corpus))
 
@@ -98,8 +98,9 @@ def _similarities(sizes: np.ndarray, products: np.ndarray) -> tuple[np.ndarray, 
     return lexical, tags, 1 - 2 * products[2] / np.maximum(sizes[:, None] + sizes, 1)
 
 
-def _keys(context: pd.DataFrame) -> pd.Series:
-    return context["voice"].str.cat(context[["side", "relation", "marker"]], sep="/")
+def _keys(corpus: Corpus, words: pd.DataFrame) -> pd.Series:
+    syntax = corpus.arguments[["side", "deprel"]].assign(marker=words["marker"]).astype(str)
+    return corpus.arguments["voice"].astype(str).str.cat(syntax, sep="/")
 
 
 def _products(cluster: np.ndarray, values: np.ndarray) -> np.ndarray:

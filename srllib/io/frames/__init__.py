@@ -1,4 +1,4 @@
-"""Sentences with frames: FrameNet's releases, our JSON Lines and annotators' formats."""
+"""FrameNet's releases and their XML."""
 
 from collections.abc import Callable, Iterator
 

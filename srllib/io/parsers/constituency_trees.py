@@ -1,8 +1,6 @@
 """A sentence's tree: its own, that of Charniak's parser, or one derived from spaCy's parse."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from importlib import metadata
 from importlib.util import find_spec
 
 from srllib.core.errors import SrllibError, check_choice, require
@@ -12,7 +10,6 @@ from srllib.corpus.trees import align_leaves, parse_tree
 from srllib.io.parsers.charniak import charniak_trees, tokenize, treebank_words
 from srllib.io.parsers.dependency_trees import cached_parse
 from srllib.io.parsers.phrase_structure import bracketed
-from srllib.io.parsers.spacy_pipeline import pipeline_checksum
 from srllib.tagging.paper import PARSERS
 from srllib.tagging.segments import Parse
 
@@ -25,15 +22,6 @@ def check_parser(parser: str) -> None:
     elif not find_spec("bllipparser"):
         advice = 'Choose the parser "spacy" or, with a C++ compiler, run: pip install ".[charniak]"'
         raise SrllibError("Charniak's parser is missing", value="bllipparser", advice=advice)
-
-
-def parser_version(parser: str, pipeline: str) -> str:
-    """What decides the parser's trees, or "" for one that is missing: given trees need none."""
-    with suppress(SrllibError, metadata.PackageNotFoundError):
-        if parser == "spacy":
-            return pipeline_checksum(pipeline)
-        return metadata.version("bllipparser")
-    return ""
 
 
 def parses(

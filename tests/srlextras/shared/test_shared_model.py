@@ -6,8 +6,8 @@ import pytest
 from treebank import conllu, sentences
 
 import srllib
+from srlextras.context import argument_context
 from srllib import OrderingModel, RelationBaseline, SharedModel, SplitMerge, SrllibError
-from srllib.induction.context import argument_context
 
 
 @pytest.fixture(scope="module")

@@ -19,7 +19,7 @@ MODELS = [
     SplitMerge(),
     OrderingModel(iterations=3),
     OrderingModel(iterations=1, features="pos"),
-    OrderingModel(iterations=2, features="deprel,head,vector", start="random", primary_roles=1),
+    OrderingModel(iterations=2, features="deprel,head", start="random", primary_roles=1),
 ]
 
 
@@ -50,7 +50,6 @@ def test_the_processor_changes_nothing(wsj, tmp_path):
         {"prior": 0},
         {"start": "random"},
         {"features": "deprel,head"},
-        {"features": "pos,vector"},
     ],
     ids=str,
 )

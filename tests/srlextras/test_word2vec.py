@@ -5,8 +5,8 @@ import lzma
 import numpy as np
 import pytest
 
+from srlextras.word2vec import read_vectors
 from srllib import SrllibError
-from srllib.io.word2vec import read_vectors
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
 VECTORS = np.random.default_rng(0).random((400, 3), "f")
@@ -28,3 +28,18 @@ def test_compressed_vectors_equal_plain_ones(pack, content, write):
 def test_a_header_that_does_not_fit_is_refused(header, line, write):
     with pytest.raises(SrllibError, match=f"line {line}: this is not word2vec"):
         read_vectors(write(TEXT.replace("400 3", header, 1)))
+
+
+def test_text_and_binary_vectors_agree(write):
+    vectors = dict(
+        zip(["a", "b", "né", "#"], np.random.default_rng(0).random((4, 3), "f"), strict=True)
+    )
+    text = "4 3\r\n" + "".join(f"{w} {' '.join(map(str, v))} \r\n" for w, v in vectors.items())
+    binary = b"4 3\n" + b"".join(
+        w.encode() + b" " + v.tobytes() + b"\n" for w, v in vectors.items()
+    )
+    first, second = read_vectors(write(text, "text")), read_vectors(write(binary, "binary"))
+    assert first.words == second.words == list(vectors)
+    np.testing.assert_array_equal(first.matrix, second.matrix)
+    with pytest.raises(SrllibError, match="cut"):
+        read_vectors(write(binary[:-9]))

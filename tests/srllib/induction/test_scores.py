@@ -5,9 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from srllib import SrllibError, compare, score_roles, sweep
+from srllib import compare, score_roles, sweep
 from srllib.induction.split_merge import merge
-from srllib.io.word2vec import read_vectors
 
 
 def test_scores_equal_a_direct_count(small_corpus):
@@ -39,21 +38,6 @@ def test_split_merge_joins_like_words_unless_they_share_clauses():
     products = np.array([counts @ counts.T for counts in (words, tags, clauses)], float)
     products[2, 3, :2] = products[2, :2, 3] = 3  # the last always stands beside the first two
     assert list(merge(sizes, products)) == [0, 0, 1, 2]
-
-
-def test_text_and_binary_vectors_agree(write, empty_cache):
-    vectors = dict(
-        zip(["a", "b", "né", "#"], np.random.default_rng(0).random((4, 3), "f"), strict=True)
-    )
-    text = "4 3\r\n" + "".join(f"{w} {' '.join(map(str, v))} \r\n" for w, v in vectors.items())
-    binary = b"4 3\n" + b"".join(
-        w.encode() + b" " + v.tobytes() + b"\n" for w, v in vectors.items()
-    )
-    first, second = read_vectors(write(text, "text")), read_vectors(write(binary, "binary"))
-    assert first.words == second.words == list(vectors)
-    np.testing.assert_array_equal(first.matrix, second.matrix)
-    with pytest.raises(SrllibError, match="cut"):
-        read_vectors(write(binary[:-9]))
 
 
 def test_a_sweep_has_a_row_for_each_point(small_corpus):

@@ -18,6 +18,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from srlextras import jsonl
 from srllib.core.errors import Skipped, SrllibError, given_name, log
 from srllib.core.plugins import FRAME_FORMATS
 from srllib.core.streams import StrPath, plain_name, rereadable
@@ -25,7 +26,7 @@ from srllib.corpus.file_names import listed
 from srllib.corpus.frames import FrameSentence
 from srllib.corpus.sentence_list import SentenceList
 from srllib.io.folders import files_under, is_archive, members
-from srllib.io.frames import framenet_xml, jsonl
+from srllib.io.frames import framenet_xml
 from srllib.io.opener import opening_lines
 
 Check = Callable[[FrameSentence], None]

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import pytest
 from samples import cooking
 
+from srlextras.formats import frame_files as files
+from srlextras.jsonl import json_line
 from srllib import FrameSentence, SrllibError, read_frames, write_frames
-from srllib.io.frames import files
-from srllib.io.frames.jsonl import json_line
 
 LINE = {
     "text": "Zoë tied\u2028it",
