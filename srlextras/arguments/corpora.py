@@ -18,10 +18,10 @@ import pandas as pd
 
 from srlextras.arguments import schemes
 from srlextras.arguments.finder import GRAMMAR, SHIPPED, Finder, RuleTable, own_rules
-from srlextras.arguments.marks import read_marks as read_marks
 from srlextras.arguments.parsing import TEXT, parsed_parts, reparsed
-from srlextras.arguments.passives import share_passives
 from srlextras.arguments.verbs import whole_names
+from srlextras.formats.marks import read_marks as read_marks
+from srlextras.formats.passives import share_passives
 from srlextras.reading.texts import Texts
 from srllib.core import limits
 from srllib.core.cache import cached, source_checksum

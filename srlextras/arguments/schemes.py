@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from srlextras.arguments.passives import mark_passive
+from srlextras.formats.passives import mark_passive
 from srllib.corpus.sentences import ROOT, Sentence
 
 UD, PENN, CLEAR, TIGER, UNKNOWN = "ud", "penn", "clear", "tiger", "unknown"

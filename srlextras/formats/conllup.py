@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from srlextras.arguments.marks import listed_arguments
+from srlextras.formats.marks import listed_arguments
 from srllib.core.errors import Skipped, SrllibError
 from srllib.core.streams import StrPath
 from srllib.corpus.sentences import EMPTY, Argument, Cell, Sentence

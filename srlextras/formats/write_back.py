@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from srlextras.arguments.marks import ROLES_MARK
+from srlextras.formats.marks import ROLES_MARK
 from srlextras.output_checks import check_outputs
 from srllib.core.cache import checksum
 from srllib.core.errors import Skipped, SrllibError
@@ -75,9 +75,9 @@ def _relabelled_files(
 ) -> Iterator[Iterator[str]]:
     """The lines of each file that holds labels."""
     encoding, edits = corpus.origin["encoding"], _edits(corpus, read, roles)
-    labelled = {each.labels.path: (each.labels.layout, each.fields) for each in read}
+    own = {each.labels.path: (each.labels.layout, each.fields) for each in read}
     # The other files with edits are those of pointers.
-    labelled = dict.fromkeys(edits, (registry.POINTERS, split_fields)) | labelled
+    labelled = dict.fromkeys(edits, (registry.POINTERS, split_fields)) | own
     layouts = {labelled[path][0] for path in edits}
     if len(layouts) > 1:
         problem, advice = "one file cannot hold several layouts", "Write back one layout at a time."

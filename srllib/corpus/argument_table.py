@@ -107,7 +107,8 @@ def corpus_fields(
     """The fields of the table's corpus, and the columns that are the user's own."""
     remembered = getattr(getattr(table, "attrs", {}).get("corpus"), "corpus", None)
     columns, table = getattr(table, "columns", []), _checked(table)
-    fields, cause = {}, "comes without its trees"
+    fields: dict[str, Any] = {}
+    cause = "comes without its trees"
     if trees := source or remembered:
         try:
             table, fields = _on_trees(table, trees)

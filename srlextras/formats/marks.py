@@ -2,7 +2,7 @@
 
 import re
 
-from srlextras.arguments.passives import share_passives
+from srlextras.formats.passives import share_passives
 from srllib.core.errors import SrllibError
 from srllib.corpus.sentences import Argument, Cell, Sentence
 from srllib.io.layouts.conllu import MISC, VERB_MARK
