@@ -16,7 +16,7 @@ def em_class():
     return SharedModel
 
 
-@released_models("shared")
+@released_models("ordering", "shared")
 def test_a_released_model_answers_as_it_did(path, tmp_path):
     check_released_model(path, tmp_path)
 

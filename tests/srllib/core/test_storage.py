@@ -21,7 +21,8 @@ def python(code, *arguments):
     return subprocess.Popen([sys.executable, "-c", code, *arguments], stdout=subprocess.PIPE)
 
 
-@released_models("baseline", "ordering", "split-merge", "paper")
+# The ordering models are with the shared one, since some have pins and new names.
+@released_models("baseline", "split-merge", "paper")
 def test_a_released_model_answers_as_it_did(path, tmp_path):
     check_released_model(path, tmp_path)
 
