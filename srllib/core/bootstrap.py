@@ -9,8 +9,9 @@ import scipy
 
 RESAMPLES = 1000
 SEED = 0
-# With fewer rows, a 95% percentile interval misses the truth far more often than it claims.
+# Fewer rows give no interval, since it would miss the truth far more often than it claims.
 FEWEST_ROWS = 20
+_RESAMPLING = {"n_resamples": RESAMPLES, "batch": 100, "method": "percentile", "rng": SEED}
 
 
 class Estimate(NamedTuple):
@@ -30,12 +31,6 @@ class Estimate(NamedTuple):
         return f"{value} ({low} to {high})" if self.reliable else f"{value} (too little data)"
 
 
-class RoughEstimate(Estimate):
-    """One from too few verbs or sentences for a bootstrap."""
-
-    reliable = False
-
-
 # A table, or one for each seed, all with the same rows.
 Tables: TypeAlias = pd.DataFrame | list[pd.DataFrame]
 
@@ -43,16 +38,15 @@ Tables: TypeAlias = pd.DataFrame | list[pd.DataFrame]
 def estimate(
     statistic: Callable[[Any], Any], table: Tables, other: Tables | None = None
 ) -> Estimate:
-    """A statistic of a table's column sums, with rows resampled.
+    """A percentage that is made of a table's column sums, with rows resampled.
 
     With `other`, a table of the same rows, it is the paired difference from that one's.
-    Of a table for each seed it is the mean, and the seeds are resampled as well.
+    Of a table for each seed it is the mean, and the spread of the seeds widens its interval.
     """
     systems = [t if isinstance(t, list) else [t] for t in (table, other) if t is not None]
-    size, seeds = len(systems[0][0]), max(map(len, systems))
+    size = len(systems[0][0])
     if not size:
         return Estimate(np.nan, np.nan, np.nan)
-    seeds_random = np.random.default_rng([SEED, 1])
 
     def by_seed(draws: np.ndarray) -> np.ndarray:
         """[resamples, seeds]: the figure, from the rows that each resample has drawn."""
@@ -64,17 +58,41 @@ def estimate(
         values = [np.column_stack(list(map(of, tables))) for tables in systems]
         return values[0] - sum(values[1:])
 
-    def mean_of_drawn_seeds(draws: np.ndarray, axis: int) -> np.ndarray:
-        drawn = seeds_random.integers(seeds, size=(len(draws), seeds))
-        return np.take_along_axis(by_seed(draws), drawn, axis).mean(axis)
-
-    # SciPy wants two rows, and one row twice has the same ratios.
-    rows = np.arange(max(size, 2)) % size
-    low, high = scipy.stats.bootstrap(
-        [rows], mean_of_drawn_seeds, n_resamples=RESAMPLES, batch=100, method="percentile", rng=SEED
+    figures = by_seed(np.arange(size)[None])[0]
+    value = float(figures.mean())
+    if size < FEWEST_ROWS:
+        return Estimate(value, np.nan, np.nan)
+    ends = scipy.stats.bootstrap(
+        [np.arange(size)], lambda draws, axis: by_seed(draws).mean(axis), **_RESAMPLING
     ).confidence_interval
-    kind = Estimate if size >= FEWEST_ROWS else RoughEstimate
-    return kind(float(by_seed(rows[None]).mean()), float(low), float(high))
+    row_sizes = sum(tables[0].to_numpy(float).sum(axis=1) for tables in systems)
+    over_rows = (np.array(ends) - value) * _widening(np.asarray(row_sizes))
+    over_seeds = _student(len(figures)) * scipy.stats.sem(figures) if len(figures) > 1 else 0
+    below, above = np.hypot(over_rows, over_seeds)
+    low, high = np.clip([value - below, value + above], 0 if other is None else -100, 100)
+    return Estimate(value, float(low), float(high))
+
+
+def _widening(sizes: np.ndarray) -> float:
+    """Percentiles are too close with few rows, and a few large rows count as few (Kish)."""
+    rows = max(sizes.sum() ** 2 / max((sizes**2).sum(), 1), 2)
+    return np.sqrt(rows / (rows - 1)) * _student(rows) / scipy.stats.norm.ppf(0.975)
+
+
+def _student(count: float) -> float:
+    return scipy.stats.t.ppf(0.975, count - 1)
+
+
+def with_estimates(table: pd.DataFrame) -> pd.DataFrame:
+    """A table to be read: its named index as columns, and each interval in its figure's cell."""
+    table = table.reset_index() if all(table.index.names) else table.copy()
+    for name in list(table):
+        ends = ["low", "high"] if name == "F1" else [f"{name}_low", f"{name}_high"]
+        if set(ends) <= set(table):
+            cells = table[[name, *ends]].itertuples(index=False)
+            table[name] = pd.Series(list(map(Estimate._make, cells)), table.index, object)
+            table = table.drop(columns=ends)
+    return table
 
 
 def share(flags: pd.Series, groups: Any) -> Estimate:

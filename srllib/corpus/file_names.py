@@ -1,15 +1,30 @@
 """Matching and listing the names of a corpus's files."""
 
+import itertools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
 
 
 def listed(names: Iterable[str]) -> str:
     """A count of files, with the first few names."""
     names = list(names)
     return f"{len(names):,} file(s) ({', '.join(names[:3])}{', …' if names[3:] else ''})"
+
+
+def distinct_names(sources: Sequence[Any]) -> list[str]:
+    """For each path, its shortest ending that no other path has."""
+    paths = [Path(os.path.abspath(source)).parts for source in sources]
+
+    def name(path: tuple[str, ...]) -> str:
+        rivals = [other for other in paths if other != path]
+        size = next(n for n in itertools.count(1) if all(r[-n:] != path[-n:] for r in rivals))
+        return "/".join(path[-size:])
+
+    return list(map(name, paths))
 
 
 class NameIndex:

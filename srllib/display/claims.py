@@ -1,7 +1,8 @@
 """A paper's claims, each with a verdict that is computed from our interval."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from srllib.core.bootstrap import Estimate
@@ -10,6 +11,7 @@ from srllib.core.errors import SrllibError
 INDUCTION = "Garg and Henderson"
 TAGGING = "Kwon, Fleischman and Hovy"
 HOLDS, FAILS, INCONCLUSIVE, UNTESTED = "holds", "does not hold", "inconclusive", "no verdict"
+NO_EVIDENCE = "no evidence"
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,10 @@ class Claim:
     (`reaches`), or `near` (figure, margin). The claim holds if our whole interval is allowed, does
     not hold if none of it is, and is inconclusive otherwise. A score from another corpus takes no
     test, and gets no verdict.
+
+    `untrained` is the same figure before any learning. If that passes the test too, the claim says
+    nothing of the model: its verdict is "no evidence". `also` has the figure under other choices
+    by name, and each gets a verdict of its own.
 
     The index keeps the `main` claims in view. `evidence` names the table or chart that has our
     figure, and `basis` says in a few words what that was computed from.
@@ -37,6 +43,8 @@ class Claim:
     main: bool = False
     evidence: str = ""
     basis: str = ""
+    untrained: Estimate | None = None
+    also: Mapping[str, Estimate] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if [self.above, self.below, self.reaches, self.near].count(None) < 3:
@@ -45,23 +53,28 @@ class Claim:
 
     @property
     def verdict(self) -> str:
-        return self._judged()[1]
+        verdict = self._judged(self.ours)[1]
+        is_unearned = self.untrained and verdict == self._judged(self.untrained)[1] == HOLDS
+        return NO_EVIDENCE if is_unearned else verdict
 
     def record(self) -> dict[str, Any]:
         """The claim as `results.json` holds it. `cells` are its row in a table of verdicts."""
-        cells = [self.text, self.published, estimate_text(self.ours, self._digits()), self.corpus]
+        cells = [self.text, self.published, self._figure(self.ours), self.corpus]
+        cells += [self._judged(self.ours)[0], self.verdict]
+        others = {**({"untrained": self.untrained} if self.untrained else {}), **self.also}
+        beside = [[name, self._figure(x), self._judged(x)[1]] for name, x in others.items()]
         numbers = {
             name: round(float(number), 4) if math.isfinite(number) else None
             for name, number in self.ours._asdict().items()
         }
         marks = {"main": self.main, "evidence": self.evidence, "basis": self.basis}
         names = {"paper": self.paper, "text": self.text, "corpus": self.corpus}
-        cells += self._judged()
-        return {**names, "verdict": self.verdict, "cells": cells, **numbers, **marks}
+        judged = {"verdict": self.verdict, "cells": cells, "beside": beside}
+        return {**names, **judged, **numbers, **marks}
 
-    def _judged(self) -> tuple[str, str]:
+    def _judged(self, ours: Estimate) -> tuple[str, str]:
         """The condition in words, and the verdict."""
-        _, low, high = self.ours
+        _, low, high = ours
         if self.above is not None:
             condition, holds, fails = f"above {self.above:g}", low > self.above, high <= self.above
         elif self.below is not None:
@@ -76,17 +89,18 @@ class Claim:
             fails = high < figure - margin or low > figure + margin
         else:
             return "–", UNTESTED
-        if not self.ours.reliable:
+        if not ours.reliable:
             return condition, INCONCLUSIVE
         return condition, HOLDS if holds else FAILS if fails else INCONCLUSIVE
 
-    def _digits(self) -> int:
-        """Enough decimals to show on which side of a limit each end of the interval lies."""
+    def _figure(self, ours: Estimate) -> str:
+        """With enough decimals to show on which side of a limit each end of the interval lies."""
         limits = [limit for limit in (self.above, self.below, self.reaches) if limit is not None]
         if self.near:
             limits = [self.near[0] - self.near[1], self.near[0] + self.near[1]]
-        gaps = [abs(end - limit) for end in self.ours[1:] for limit in limits]
-        return 1 + sum(any(0 < gap < step for gap in gaps) for step in (0.05, 0.005))
+        gaps = [abs(end - limit) for end in ours[1:] for limit in limits]
+        more = sum(any(0 < gap < step for gap in gaps) for step in (0.05, 0.005))
+        return estimate_text(ours, 1 + more)
 
 
 def estimate_text(estimate: Estimate, digits: int) -> str:

@@ -11,10 +11,10 @@ from srllib.core.cache import cache_folder
 from srllib.core.errors import SrllibError, as_list, log
 from srllib.core.outputs import write_text
 from srllib.corpus.corpus import Corpus
+from srllib.corpus.file_names import distinct_names
 from srllib.corpus.splits import Split
 from srllib.display import show
 from srllib.display.claims import INDUCTION
-from srllib.experiments.sweeps import distinct_names
 from srllib.io.corpora import read_corpus
 from srllib.io.downloads import CORPUS_NAMES, named_corpus, present
 

@@ -4,15 +4,17 @@ Each output's metadata has an "srllib" entry, from which come `results.json` and
 """
 
 import json
+from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import altair as alt
 import pandas as pd
+import vl_convert
 from IPython.display import display
 
 from srllib.core import limits, markup
-from srllib.core.bootstrap import Estimate
+from srllib.core.bootstrap import Estimate, with_estimates
 from srllib.core.errors import SrllibError
 from srllib.display.claims import Claim, estimate_text
 from srllib.display.templating import environment
@@ -46,17 +48,18 @@ def table(
     caption: str,
     digits: int = 1,
     *,
-    keys: int = 1,
+    keys: int = 0,
     role: str = "",
     note: str = "",
 ) -> None:
     """A table whose first `keys` columns name its rows. Its numbers go into `results.json`.
 
-    A cell may be an `Estimate`. With `role` "timing" the numbers are left out of comparisons.
-    With "headline" the index shows the table, and `note` should say what it rests on.
+    By default those are its named index, or else its first column. A cell may be an `Estimate`,
+    and the ends of a comparison's intervals are made into such cells. With `role` "timing" the
+    numbers are left out of comparisons. With "headline" the index shows the table and its `note`.
     """
     details = {"table": name, "caption": caption, "role": role, "note": note, **_conditions}
-    details |= tabulated(frame, digits, keys)
+    details |= tabulated(with_estimates(frame), digits, keys or frame.index.nlevels)
     _html(_OUTPUTS.captioned_table(details), f"<{caption}>", details)
 
 
@@ -74,7 +77,9 @@ def chart(drawing: Any, name: str, description: str, *, paper: str = "") -> None
         raise SrllibError(problem, value=name, advice=advice) from None
     spec.pop("$schema", None)
     _html(_OUTPUTS.caption(description), "", {"caption of": name})
-    bundle = {VEGA_LITE: spec, "text/plain": f"<Chart: {description}>"}
+    # GitHub and nbconvert draw no Vega-Lite, and nbval compares no PNG.
+    image = b64encode(vl_convert.vegalite_to_png(spec, scale=1.25)).decode()
+    bundle = {VEGA_LITE: spec, "image/png": image, "text/plain": f"<Chart: {description}>"}
     details = {"chart": name, "caption": description, "paper": paper, **_conditions}
     details |= _chart_table(drawing)
     display(bundle, raw=True, metadata={"srllib": details})

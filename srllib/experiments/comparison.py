@@ -15,6 +15,7 @@ from srllib.core.model import Model
 from srllib.corpus.corpus import Corpus
 from srllib.corpus.frames import FrameSentence
 from srllib.corpus.splits import Split
+from srllib.experiments.results import Results, Scores
 from srllib.experiments.runs import Run, answered, named, seeded
 from srllib.experiments.tasks import FrameTask, RoleTask, Task
 from srllib.induction.analysis import mapped_roles
@@ -76,11 +77,11 @@ def _task(data: Any, part: str | None, test: str | None) -> Task:
 
 
 @dataclass(repr=False, eq=False)
-class Comparison:
+class Comparison(Results):
     """What `compare` returns. Intervals are 95%, from resamples of the verbs or the sentences.
 
-    With `seeds`, scores are means over them, and intervals resample them too. Answers, models and
-    errors are those of the first seed, unless another is named.
+    With `seeds`, scores are means over them, and their spread widens the intervals. Answers,
+    models and errors are those of the first seed, unless another is named.
     """
 
     task: Task
@@ -121,7 +122,7 @@ class Comparison:
         result = cls(task, measure, list(seeds), runs)
         if task.has_gold and (units := len(result.counts(result.systems[0]))) < FEWEST_ROWS:
             title = getattr(task.data, "name", "The gold sentences")
-            log.warning(f"{title}: {units} {task.unit}(s) are too few to trust the intervals.")
+            log.warning(f"{title}: {units} {task.unit}(s) are too few for an interval.")
         return result
 
     @property
@@ -159,9 +160,9 @@ class Comparison:
         """A system's F1, as (value, low, high)."""
         return self._estimate(measure, name)
 
-    def gain(self, name: str, over: str, measure: str | None = None) -> Estimate:
-        """One system's lead over another in F1, with a paired interval."""
-        return self._estimate(measure, name, over)
+    def gain(self, name: str, over: str, measure: str | None = None, score: str = "F1") -> Estimate:
+        """One system's lead over another, with a paired interval. `score` is F1 or its side."""
+        return self._estimate(measure, name, over, score=score)
 
     def table(self, over: str | None = None, measure: str | None = None) -> pd.DataFrame:
         """A row for each system: its scores, the interval of its F1, and its gain `over` another.
@@ -169,7 +170,7 @@ class Comparison:
         Without gold roles there are no scores, and the rows describe the answers instead.
         """
         rows = [self._row(name, over, measure) for name in self.systems]
-        return pd.DataFrame(rows, pd.Index(self.systems, name="system", tupleize_cols=False))
+        return Scores(rows, pd.Index(self.systems, name="system", tupleize_cols=False))
 
     def errors(self, name: str) -> pd.DataFrame:
         """A row for each gold argument or element, with what the system made of it."""
@@ -191,8 +192,8 @@ class Comparison:
     def __repr__(self) -> str:
         return f"<Comparison of {', '.join(map(str, self.systems))}>"
 
-    def _repr_html_(self) -> str:
-        return _drawn(self.table())
+    def _by_corpus(self) -> dict[Any, "Comparison"]:
+        return {getattr(self.data, "name", "the gold sentences"): self}
 
     def _run(self, name: str, seed: int | None) -> Run:
         by_seed = _chosen("system", name, self._runs)
@@ -208,23 +209,24 @@ class Comparison:
             self._counts[key] = [self.task.counts(run.answers, measure) for run in runs]
         return self._counts[key]
 
-    def _estimate(self, measure: str | None, *names: str) -> Estimate:
+    def _estimate(self, measure: str | None, *names: str, score: str = "F1") -> Estimate:
         counts = [self._counts_by_seed(name, measure) for name in names]
-        return estimate(lambda sums: self._scores(sums, measure)["f1"], *counts)
+        check_choice("score", score, list(self._scores(counts[0][0][:1], measure)))
+        return estimate(lambda sums: self._scores(sums, measure)[score], *counts)
 
     def _scores(self, sums: pd.DataFrame, measure: str | None) -> pd.DataFrame:
         check_choice("measure", measure or self.measure, self.task.measures)
-        return self.task.scores(sums, measure or self.measure)
+        return self.task.scores(sums, measure or self.measure).rename(columns={"f1": "F1"})
 
     def _row(self, name: str, over: str | None, measure: str | None) -> dict[str, float]:
         if not self.task.has_gold:
             return _description(self.data, self.answers(name))
         sums = pd.DataFrame([counts.sum() for counts in self._counts_by_seed(name, measure)])
         scores = self._scores(sums, measure)
-        row = scores.drop(columns="f1").mean().to_dict()
+        row = scores.drop(columns="F1").mean().to_dict()
         row["F1"], row["low"], row["high"] = self.f1(name, measure)
         if len(scores) > 1:
-            row["sd"] = statistics.stdev(scores["f1"])
+            row["sd"] = statistics.stdev(scores["F1"])
         elif self.seeds:  # one seed shows nothing of the spread
             row["sd"] = 0.0 if self.seeds[1:] else float("nan")
         if over is not None:
@@ -232,16 +234,16 @@ class Comparison:
         return row
 
 
-class Comparisons(dict[Any, Comparison]):
+class Comparisons(dict[Any, Comparison], Results):
     """What `compare` returns for several corpora: each one's comparison, by its name."""
 
     def table(self, over: str | None = None, measure: str | None = None) -> pd.DataFrame:
         """Each corpus's table, in one whose index is (corpus, system)."""
         tables = {corpus: result.table(over, measure) for corpus, result in self.items()}
-        return pd.concat(tables, names=["corpus"])
+        return Scores(pd.concat(tables, names=["corpus"]))
 
-    def _repr_html_(self) -> str:
-        return _drawn(self.table())
+    def _by_corpus(self) -> dict[Any, Comparison]:
+        return self
 
 
 def _chosen(what: str, name: object, known: Mapping[Any, Any]) -> Any:
@@ -251,11 +253,6 @@ def _chosen(what: str, name: object, known: Mapping[Any, Any]) -> Any:
     by_text = {str(key): value for key, value in known.items()}
     check_choice(what, str(name), by_text)
     return by_text[str(name)]
-
-
-def _drawn(table: pd.DataFrame) -> str:
-    table = table.round(2).reset_index()
-    return markup.Html(markup.table(list(table), table.itertuples(index=False)), "")._repr_html_()
 
 
 def _description(corpus: Corpus, roles: pd.DataFrame) -> dict[str, float]:

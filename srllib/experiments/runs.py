@@ -1,14 +1,22 @@
 """Fitting a copy of each model, and asking it for its answers."""
 
 import copy
+import inspect
+import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from srllib.core.errors import SrllibError, held_notes, log
 from srllib.core.model import Model, is_self_contained
 from srllib.core.parallel import run_tasks
 from srllib.experiments.tasks import RoleTask, Task
+
+SEEDS = {"seed", "random_state"}
+_GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
+_CLONING = "Have its constructor take seed, and keep each other argument as it is, under its name."
 
 
 class Run(NamedTuple):
@@ -26,11 +34,26 @@ def seeded(model: Any, seeds: Sequence[int], name: object) -> list[Any]:
     if _is_fitted(model):
         log.warning(f"{name} is fitted already, so it is used as it is for every seed.")
         return [model]
-    copies = [_copied(model) for _ in seeds]
-    for each, seed in zip(copies, seeds, strict=True):
-        with suppress(AttributeError):  # its slots have no seed
-            object.__setattr__(each, "seed", seed)  # a frozen dataclass allows no other way
-    return [each.with_settings() for each in copies] if isinstance(model, Model) else copies
+    return [_with_seed(_copied(model), seed) for seed in seeds]
+
+
+def _with_seed(model: Any, seed: int) -> Any:
+    """Run its constructor again, as scikit-learn's `clone` does: that may make its generator."""
+    names = inspect.signature(type(model)).parameters.keys()
+    kept = {name: getattr(model, name) for name in names - SEEDS if hasattr(model, name)}
+    if names & SEEDS and kept.keys() == names - SEEDS:
+        model.__init__(**kept, **dict.fromkeys(names & SEEDS, seed))
+        if any(_is_changed(value, getattr(model, name)) for name, value in kept.items()):
+            raise SrllibError("the model's constructor changes its arguments", advice=_CLONING)
+    elif any(isinstance(part, _GENERATORS) for part in getattr(model, "__dict__", {}).values()):
+        raise SrllibError("the model's generator cannot be seeded again", advice=_CLONING)
+    with suppress(AttributeError):  # its slots have no seed
+        object.__setattr__(model, "seed", seed)  # a frozen dataclass allows no other way
+    return model
+
+
+def _is_changed(given: Any, kept: Any) -> bool:
+    return isinstance(given, str | int | float | list | tuple) and repr(given) != repr(kept)
 
 
 def answered(runs: list[Run], task: Task, jobs: int | None, scheduler: str | None) -> list[Run]:

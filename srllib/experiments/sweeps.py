@@ -4,9 +4,8 @@ import inspect
 import itertools
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -14,6 +13,7 @@ import pandas as pd
 from srllib.core import limits
 from srllib.core.errors import SrllibError, check_choice
 from srllib.core.plugins import INDUCERS
+from srllib.corpus.file_names import distinct_names
 from srllib.experiments.comparison import compare
 from srllib.induction.baseline import RelationBaseline
 from srllib.induction.inducer import Inducer, make_inducer
@@ -85,15 +85,3 @@ def _settings_of(model: str) -> list[str]:
 
 def _as_cell(value: Any) -> Any:
     return ",".join(map(str, value)) if isinstance(value, list) else value
-
-
-def distinct_names(sources: Sequence[Any]) -> list[str]:
-    """For each path, its shortest ending that no other path has."""
-    paths = [Path(os.path.abspath(source)).parts for source in sources]
-
-    def name(path: tuple[str, ...]) -> str:
-        rivals = [other for other in paths if other != path]
-        size = next(n for n in itertools.count(1) if all(r[-n:] != path[-n:] for r in rivals))
-        return "/".join(path[-size:])
-
-    return list(map(name, paths))

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from srllib import SrllibError
-from srllib.core.bootstrap import Estimate, RoughEstimate, estimate
+from srllib.core.bootstrap import Estimate, estimate
 from srllib.display.claims import FAILS, HOLDS, INCONCLUSIVE, UNTESTED, Claim, wording
 
 NO_INTERVAL = Estimate(2, math.nan, math.nan)
@@ -47,7 +47,7 @@ def claim(ours, **test):
         ((-0.7, -1.3, 0.0), {"near": (0, 0.5)}, INCONCLUSIVE),
         ((34.3, 31.0, 37.5), {"near": (40, 5)}, INCONCLUSIVE),
         ((2, 1, 3), {}, UNTESTED),
-        (RoughEstimate(2, 1, 3), {"above": 0}, INCONCLUSIVE),
+        (Estimate(2, np.nan, np.nan), {"above": 0}, INCONCLUSIVE),
         *[(NO_INTERVAL, test, INCONCLUSIVE) for test, _ in TESTS],
     ],
 )
@@ -91,6 +91,6 @@ def test_a_claim_has_one_test():
 
 def test_level_needs_a_margin():
     assert [wording(Estimate(*g)) for g in [(2, 1, 3), (-2, -3, -1)]] == ["leads", "trails"]
-    for gain in (Estimate(0, -3, 3), NO_INTERVAL, RoughEstimate(2, 1, 3), RoughEstimate(0, 0, 0)):
+    for gain in (Estimate(0, -3, 3), NO_INTERVAL):
         assert wording(gain) == wording(gain, 0.5) == "cannot be told apart from"
     assert wording(Estimate(0, -0.3, 0.3), 0.5) == "is level with"

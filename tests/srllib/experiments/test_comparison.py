@@ -129,3 +129,20 @@ def test_too_few_groups_give_no_reliable_interval():
     flags = pd.Series(np.arange(200) % 3 == 0)
     assert share(flags, flags.index % 20).reliable
     assert f"{share(flags, flags.index % 2)}" == "33.5 (too little data)"
+
+
+def test_gains_charts_and_claims_agree_with_the_table(wsj, small_corpus):
+    systems = {n: srllib.RelationBaseline(roles=n) for n in (21, 2, 3)}
+    results = srllib.compare({"wsj": wsj, "small": small_corpus}, systems)
+    table = results["wsj"].table()
+    gains = results.gains(over=21).loc["wsj", 2]
+    assert list(gains.index) == ["purity", "collocation", "F1"]
+    for score, gain in gains.items():
+        assert gain.value == pytest.approx(table[score][2] - table[score][21])
+    assert "gain_low" not in results.table(over=21)._repr_html_()
+    drawn = results.plot(over=21).layer[0].data
+    assert drawn["gain in F1"][0] == round(gains["F1"].value, 2)
+    (claim,) = results["wsj"].claim("Purer", 21, 2, score="purity", also={"reversed": (2, 21)})
+    assert (claim.verdict, claim.record()["beside"][0][2]) == ("holds", "does not hold")
+    claim, _ = results.claim("Purer", 21, 2, score="purity", untrained=3)
+    assert claim.verdict == "no evidence"

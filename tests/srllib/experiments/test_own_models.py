@@ -13,7 +13,6 @@ from sklearn.metrics import homogeneity_completeness_v_measure
 
 import srllib
 from srllib import SrllibError
-from srllib.core.bootstrap import estimate
 
 
 class Mine:
@@ -96,7 +95,7 @@ def test_a_model_cannot_spoil_the_corpus_of_the_next(small_corpus):
             return super().fit(corpus)
 
     result = srllib.compare(small_corpus, {"first": Vandal(), "second": Mine()})
-    assert result.gain("first", "second") == (0, 0, 0)
+    assert result.answers("first").equals(result.answers("second"))
 
 
 @pytest.mark.parametrize(
@@ -139,7 +138,8 @@ def test_several_corpora_and_seeds(small_corpus, wsj):
         assert srllib.score_roles(corpus, result[name].answers("mine", 5))["f1"] == scores[2]
         alone = srllib.compare(corpus, {"baseline": srllib.RelationBaseline()}).table()
         assert list(alone) == ["purity", "collocation", "F1", "low", "high"]
-        assert list(table.loc[(name, "baseline"), [*alone, "sd"]]) == [*alone.iloc[0], 0]
+        row = table.loc[(name, "baseline"), [*alone, "sd"]]
+        np.testing.assert_array_equal(row, [*alone.iloc[0], 0])
 
 
 def test_seeds_reach_stock_and_frozen_models(small_corpus):
@@ -162,19 +162,40 @@ def test_bad_seeds(seeds, small_corpus):
         srllib.compare(small_corpus, {"x": Mine()}, seeds=seeds)
 
 
-def test_an_interval_resamples_the_seeds():
-    by_seed = [pd.DataFrame({"right": [right] * 30, "all": 10}) for right in (2, 8)]
-    assert estimate(lambda sums: 100 * sums["right"] / sums["all"], by_seed) == (50, 20, 80)
+@pytest.mark.parametrize("argument", ["seed", "random_state"])
+def test_a_generator_made_in_the_constructor_gets_each_seed(argument, small_corpus):
+    class Early:
+        def __init__(self, clusters=2, seed=0):
+            self.clusters, self.rng = clusters, np.random.default_rng(seed)
+
+        def fit(self, corpus):
+            return self
+
+        def predict(self, corpus):
+            return self.rng.integers(self.clusters, size=len(corpus))
+
+    class Renamed(Early):
+        def __init__(self, clusters=2, random_state=0):
+            super().__init__(clusters, random_state)
+
+    kind = Early if argument == "seed" else Renamed
+    result = srllib.compare(small_corpus, {"x": kind(5)}, seeds=[3, 4])
+    for seed in (3, 4):
+        assert list(result.answers("x", seed)["role"]) == list(kind(5, seed).predict(small_corpus))
 
 
-@pytest.mark.parametrize("size", [1, 40])
-def test_an_interval_is_the_percentiles_of_its_seeded_resamples(size):
-    right = np.random.default_rng(1).integers(10, size=size)
-    means = right[np.random.default_rng(0).integers(size, size=(1000, size))].mean(axis=1)
-    found = estimate(
-        lambda sums: sums["right"] / sums["all"], pd.DataFrame({"right": right, "all": 1})
-    )
-    assert found == pytest.approx((right.mean(), *np.percentile(means, [2.5, 97.5])))
+def test_a_model_that_cannot_be_made_again_is_refused(small_corpus):
+    class Forgetful(Mine):
+        def __init__(self, k, seed=0):
+            self.clusters, self.rng = k, np.random.default_rng(seed)
+
+    class Doubling(Mine):
+        def __init__(self, k, seed=0):
+            self.k = 2 * k
+
+    for model, cause in ((Forgetful(3), "seeded again"), (Doubling(3), "changes its arguments")):
+        with pytest.raises(SrllibError, match=cause):
+            srllib.compare(small_corpus, {"x": model}, seeds=[0, 1])
 
 
 def test_a_tagger_of_ones_own_sees_no_test_frame():
