@@ -53,7 +53,7 @@ from srllib.induction.fast.kernels import Counts
 from srllib.induction.features import NO_VECTORS, chosen_features
 from srllib.induction.sampling import sample_corpus
 from srllib.induction.tables import Step, Tables
-from srllib.induction.terms import intervals, orderings, primary_roles
+from srllib.induction.terms import intervals, orderings, primary_roles, pseudo_count
 
 FEATURES = ("deprel", "pos", "head", "vector")
 CONTINUE, STOP = 0, 1
@@ -178,15 +178,15 @@ def e_step(
     return Expectations(ordering_posteriors, role_posteriors, counts, log_likelihood)
 
 
-def m_step(counts: Theta, prior: float) -> Theta:
-    """The MAP estimate: add the prior to each expected count, and normalise."""
-    return counts.map(lambda table: normalised(table + prior))
+def m_step(counts: Theta, prior: float, per: str = "value") -> Theta:
+    """The MAP estimate: add the prior's pseudo-count to each expected count, and normalise."""
+    return counts.map(lambda table: normalised(table + pseudo_count(prior, per, table.shape[-1])))
 
 
-def log_prior(theta: Theta, prior: float) -> float:
-    """`prior` × Σ log θ. With the log likelihood, it makes the objective that EM never lowers."""
-    tables = [theta.order, theta.stop, theta.secondary, *theta.features]
-    return prior * sum(np.log(table).sum() for table in tables) if prior else 0.0
+def log_prior(theta: Theta, prior: float, per: str = "value") -> float:
+    """Σ pseudo-count × log θ. With the log likelihood, it is the objective that EM never lowers."""
+    tables = [theta.order, theta.stop, theta.secondary, *theta.features] if prior else []
+    return sum(pseudo_count(prior, per, table.shape[-1]) * np.log(table).sum() for table in tables)
 
 
 def uniform(k: int, n: int, sizes: Sequence[int]) -> Theta:
@@ -208,7 +208,7 @@ def em(
     while True:
         theta = model.m_step(expected.counts)
         following = model.e_step(theta, frames, [emission(theta, frame) for frame in frames])
-        objective = following.log_likelihood + log_prior(theta, model.prior)
+        objective = following.log_likelihood + log_prior(theta, model.prior, model.prior_per)
         yield expected, theta, following.log_likelihood, objective
         expected = following
 
@@ -222,6 +222,8 @@ class OrderingModel(EmInducer):
 
     `primary_roles` is K, and `roles` is N. `features` are among "deprel", "pos", "head", "vector"
     and the corpus's columns. `start` is "baseline" or "random"; only the second uses `seed`.
+    `prior_per` is "value", which adds `prior` to each expected count, or "distribution", which
+    spreads it evenly over each distribution's values: the paper's words allow both.
     `vectors` is a word2vec file for the "vector" feature, by default an English sample.
     `engine` is "fast" or "plain". Rounding may make them choose differently between two analyses
     that are equally likely, so it is a setting like any other, and is saved.
@@ -232,11 +234,13 @@ class OrderingModel(EmInducer):
     _own_features = FEATURES
     features: Sequence[str] = ("deprel", "pos")
     prior: float = 0.1
+    prior_per: str = "value"
     engine: str = "fast"
 
     def __post_init__(self) -> None:
         super().__post_init__()
         check_range("the prior", self.prior, 0, 1_000_000)
+        check_choice("prior_per", self.prior_per, ("value", "distribution"))
         check_choice("engine", self.engine, ("fast", "plain"))
         self.features = chosen_features(self.features, FEATURES)
         if self.vectors and "vector" not in self.features:
@@ -251,7 +255,7 @@ class OrderingModel(EmInducer):
 
     def m_step(self, counts: Theta) -> Theta:
         """One verb's M-step, for a subclass to override."""
-        return m_step(counts, self.prior)
+        return m_step(counts, self.prior, self.prior_per)
 
     def steps(self, corpus: Corpus, verb: str) -> Iterator[Step]:
         """One verb's part of `fit(corpus)`, an iteration at a time. The model stays as it is."""
@@ -300,8 +304,9 @@ class OrderingModel(EmInducer):
         steps = {getattr(step, "__func__", step) for step in (self.e_step, self.m_step)}
         if self.iterations and (self.engine == "plain" or steps != _KERNELS_STEPS):
             return self._estimate_plainly(observed)
-        prior = constant_prior(self.prior, self.primary_roles, self.roles, self._sizes())
-        return estimation.fit(observed, self._setup(), self.iterations, prior, float(self.prior))
+        sizes = self.primary_roles, self.roles, self._sizes()
+        prior = constant_prior(self.prior, *sizes, self.prior_per)
+        return estimation.fit(observed, self._setup(), self.iterations, prior)
 
     def _plain_iterations(
         self, frames: list[VerbFrame]

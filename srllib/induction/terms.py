@@ -1,4 +1,4 @@
-"""The orderings and intervals of Garg and Henderson's section 2, for both engines of EM."""
+"""The orderings, intervals and prior of Garg and Henderson's model, for both engines of EM."""
 
 from functools import cache
 from itertools import pairwise, permutations, product
@@ -22,3 +22,8 @@ def intervals(k: int) -> list[tuple[str, str]]:
     anchors = [*primary_roles(k), "PRED"]
     neighbours = {pair for ordering in orderings(k) for pair in pairwise(ordering)}
     return [pair for pair in product([*anchors, "START"], [*anchors, "END"]) if pair in neighbours]
+
+
+def pseudo_count(prior: float, per: str, values: int) -> float:
+    """What each value of a distribution gets of a prior per "value", or per "distribution"."""
+    return float(prior) if per == "value" else prior / values

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from operator import methodcaller
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ from srllib.induction.fast.batches import (
 )
 from srllib.induction.fast.decoding import best_roles
 from srllib.induction.fast.kernels import BatchTheta, Counts, Prior, Workspace
-from srllib.induction.terms import intervals, orderings
+from srllib.induction.terms import intervals, orderings, pseudo_count
 
 # A kernel can't be interrupted, so a long fit comes back to Python this often.
 ITERATIONS_AT_ONCE = 50
@@ -57,15 +58,15 @@ def fit(
     setup: Setup,
     iterations: int,
     prior: Prior | Callable[[Counts], Prior],
-    smoothing: float = 0.0,
 ) -> tuple[Learned, np.ndarray]:
     """Run EM. Also returns the log likelihood and the objective after each iteration.
 
     Under a fixed `prior` no verb waits for another. If verbs share what they learn, it is a
-    function of their pooled counts, and is asked before every M-step. `smoothing` is the factor
-    of Σ log θ in the objective.
+    function of their pooled counts, and is asked before every M-step; the objective then has no
+    term for it.
     """
     stride = 1 if callable(prior) else ITERATIONS_AT_ONCE
+    has_density = not callable(prior) and bool(prior.order.any())
     history = np.zeros((iterations, 2))
     with ThreadPoolExecutor(cores(setup.jobs)) as pool:
         runs = list(pool.map(partial(_Run, observed, setup), verb_groups(observed)))
@@ -77,9 +78,7 @@ def fit(
                 count = min(stride, iterations - done)
                 # An iteration ends with its M-step. The E-step after it tells how well that did.
                 is_last = done + count == iterations
-                work = partial(
-                    _Run.iterate, prior=current, smoothing=smoothing, count=count, is_last=is_last
-                )
+                work = methodcaller("iterate", current, has_density, count, is_last)
                 history[done : done + count] = sum(pool.map(work, runs))
                 bar.update(count)
     return Learned(*_gathered(runs), current), history.cumsum(axis=1)
@@ -98,7 +97,7 @@ def infer(observed: Observations, setup: Setup, learned: Learned | None) -> Answ
         if learned:
             counts, prior = _counts_of(batch, learned), _full(learned.prior, setup)
             scratch = _scratch(batch, setup)
-            kernels.maximise(batch.types, counts, prior, 0.0, theta, scratch, 0, len(batch.verbs))
+            kernels.maximise(batch.types, counts, prior, False, theta, scratch, 0, len(batch.verbs))
         # As a type of its own, an argument's expected counts are its posterior.
         by_type = np.argsort(batch.type_of, kind="stable")
         forest, frame_of = make_forest(batch, np.argsort(by_type), observed, setup.k)
@@ -128,11 +127,13 @@ def table_shapes(k: int, roles: int) -> list[tuple[int, ...]]:
     return [(2, len(orderings(k))), (spans, 2, 2), (spans, roles - k)]
 
 
-def constant_prior(added: float, k: int, roles: int, sizes: np.ndarray) -> Prior:
-    """The same pseudo-count for every outcome, given the number of each feature's values."""
-    shapes = *table_shapes(k, roles), (sizes.sum(), 1)
-    mass = float(added) * np.repeat(sizes, sizes)[:, None]
-    return Prior._make([*(np.full(shape, float(added)) for shape in shapes), mass])
+def constant_prior(
+    added: float, k: int, roles: int, sizes: np.ndarray, per: str = "value"
+) -> Prior:
+    """The same pseudo-counts for every verb, given the number of each feature's values."""
+    tables = [np.full(s, pseudo_count(added, per, s[-1])) for s in table_shapes(k, roles)]
+    values = np.repeat([pseudo_count(added, per, size) for size in sizes], sizes)
+    return Prior._make([*tables, values[:, None], (values * np.repeat(sizes, sizes))[:, None]])
 
 
 def normalised(counts: np.ndarray) -> np.ndarray:
@@ -151,7 +152,7 @@ class _Run:
         self.counts, work = _expect(self.batch, self.forest, theta, setup)
         kernels.tally(self.batch.types, work.type_counts, self.counts, 0, len(self.batch.verbs))
 
-    def iterate(self, prior: Prior, smoothing: float, count: int, is_last: bool) -> np.ndarray:
+    def iterate(self, prior: Prior, has_density: bool, count: int, is_last: bool) -> np.ndarray:
         """Each iteration's log likelihood and log prior. The last one keeps its M-step's counts."""
         types, history = self.batch.types, np.zeros((count, 2))
         theta = BatchTheta(
@@ -166,7 +167,7 @@ class _Run:
             forest=self.forest,
             automata=automata(self.setup.k),
             prior=_full(prior, self.setup),
-            smoothing=smoothing,
+            has_density=has_density,
             theta=theta,
             work=_work(self.forest, theta),
             scratch=_scratch(self.batch, self.setup),

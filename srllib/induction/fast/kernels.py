@@ -92,7 +92,7 @@ def iterate(
     forest: Forest,
     automata: Automata,
     prior: Prior,
-    smoothing: float,
+    has_density: bool,
     theta: BatchTheta,
     counts: Counts,
     work: Workspace,
@@ -105,7 +105,7 @@ def iterate(
     """
     for verb in range(len(theta.order)):
         for iteration in range(len(history)):
-            log_prior = maximise(types, counts, prior, smoothing, theta, scratch, verb, verb + 1)
+            log_prior = maximise(types, counts, prior, has_density, theta, scratch, verb, verb + 1)
             history[iteration, 0] += expect(forest, automata, theta, counts, work, verb, verb + 1)
             history[iteration, 1] += log_prior
             tally(types, work.type_counts, counts, verb, verb + 1)
@@ -345,15 +345,17 @@ def maximise(
     types: Types,
     counts: Counts,
     prior: Prior,
-    smoothing: float,
+    has_density: bool,
     theta: BatchTheta,
     scratch: np.ndarray,
     start: int,
     end: int,
 ) -> float:
-    """The M-step for the verbs from `start` to `end`. Returns `smoothing` × Σ log θ.
+    """The M-step for the verbs from `start` to `end`. Returns their log prior.
 
-    `scratch` is [rows, R], with a row for each of a verb's cells, or each dimension, and one more.
+    With `has_density`, that includes Σ pseudo-count × log θ, for a prior that is even over each
+    table and each feature. `scratch` is [rows, R], with a row for each of a verb's cells, or each
+    dimension, and one more.
     """
     log_prior = 0.0
     for verb in range(start, end):
@@ -377,14 +379,20 @@ def maximise(
                     chance = chances[types.cells[t, feature] - first_cell]
                     for r in range(len(roles)):
                         emission[r] *= chance[r]
-        if smoothing:
-            logs = _log_sum(theta.order[verb]) + _log_sum(theta.stop[verb])
-            logs += _log_sum(theta.secondary[verb]) + _log_sum(chances)
-            for feature in range(len(types.sizes)):  # the values that the verb never has
-                for r in range(len(roles)):
-                    scratch[0, r] = smoothing / (roles[r] + smoothing * types.sizes[feature])
-                logs += types.absent[verb, feature] * _log_sum(scratch[:1])
-            log_prior += smoothing * logs
+        if has_density:
+            log_prior += prior.order[0, 0] * _log_sum(theta.order[verb])
+            log_prior += prior.stop[0, 0, 0] * _log_sum(theta.stop[verb])
+            log_prior += prior.secondary[0, 0] * _log_sum(theta.secondary[verb])
+            c = value = 0  # a verb's cells are in the order of their values
+            for feature in range(len(types.sizes)):
+                each, mass = prior.values[value, 0], prior.mass[value, 0]
+                absent, present = types.absent[verb, feature], c
+                c += types.sizes[feature] - absent
+                value += types.sizes[feature]
+                log_prior += each * _log_sum(chances[present:c])
+                for r in range(len(roles)):  # the values that the verb never has
+                    scratch[-1, r] = each / (roles[r] + mass)
+                log_prior += each * absent * _log_sum(scratch[-1:])
         if types.vectors.shape[1] > 1:
             rows = slice(types.first[verb], types.first[verb + 1])
             sums = counts.vectors[verb]

@@ -89,6 +89,7 @@ def test_the_number_of_orderings():
         {"primary_roles": 0},
         {"primary_roles": 3, "start": "random"},
         {"prior": 0},
+        {"features": "deprel,size,side", "prior_per": "distribution"},
         {"features": "deprel,size,side", "prior": 2},
     ],
     ids=str,
@@ -112,6 +113,20 @@ def test_a_fit_equals_its_plain_steps(settings, tangled):
         for plain, fast in pairs:
             for ours, theirs in zip(frames_of(plain), frames_of(fast(verb)), strict=True):
                 pd.testing.assert_frame_equal(ours, theirs, atol=1e-9)
+
+
+@pytest.mark.parametrize("engine", ["fast", "plain"])
+def test_a_prior_per_distribution_adds_that_much_to_each_distribution(engine, tangled):
+    settings = {"prior": 3, "prior_per": "distribution", "iterations": 2, "roles": 5}
+    model, log_prior = OrderingModel(engine=engine, **settings).fit(tangled), 0
+    for verb in "ab":
+        both = frames_of(model.expected_counts(verb)), frames_of(model.distributions(verb))
+        for counts, learned, axis in zip(*both, [0, 1, 1, 0, 0], strict=True):
+            each, totals = 3 / counts.shape[axis], counts.sum(axis=axis)
+            assert_allclose(learned, (counts + each).div(totals + 3, axis=1 - axis))
+            log_prior += each * np.log(learned.to_numpy()).sum()
+    last = model.history_.iloc[-1]
+    assert last["objective"] - last["log_likelihood"] == pytest.approx(log_prior)
 
 
 def frames_of(tables):

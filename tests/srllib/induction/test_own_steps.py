@@ -37,7 +37,7 @@ def corpus(small_corpus):
 def test_only_the_plain_engine_runs_the_plain_code(corpus, monkeypatch):
     sharp, m_step = Sharp(**SETTINGS).fit(corpus), ordering.m_step
     stock = OrderingModel(**SETTINGS).fit(corpus)
-    monkeypatch.setattr(ordering, "m_step", lambda c, prior: m_step(c.map(np.square), prior))
+    monkeypatch.setattr(ordering, "m_step", lambda c, *prior: m_step(c.map(np.square), *prior))
     assert_allclose(OrderingModel(**SETTINGS).fit(corpus).history_, stock.history_)
     assert_allclose(OrderingModel(engine="plain", **SETTINGS).fit(corpus).history_, sharp.history_)
 
