@@ -96,16 +96,16 @@ class CorpusFinder:
             parts = [reparsed(part, builder.arguments == "given", *parser) for part in parts]
         parts = [*parts, *parsed_parts(self.passages, *parser)]
         found = self._complete(parts)
-        tables: dict[str, Any] = builder.tables(parts, bool(found))
+        tables = builder.tables(parts, bool(found))
         for (scheme, is_text), counts in found.items():
-            builder.notes += self._notes(scheme, is_text, counts)
+            self._note(scheme, is_text, counts)
         # Scores group by the annotators' lemmas, so a labelled corpus keeps those.
         if not has_gold:
             lemmas = whole_names(tables["predicates"], tables["tokens"])
             tables["predicates"]["lemma"] = pd.Categorical(lemmas)
         elif builder.arguments == "find":
             tables["missed"] = pd.DataFrame(self.missed, columns=["lemma", "gold"], dtype="str")
-        return tables | {"notes": builder.notes, "found": bool(found)}
+        return tables
 
     def _complete(self, parts: list[Part]) -> dict[tuple[str, bool], Counter[str]]:
         """Convert the trees and find the arguments, which are counted by scheme and by source."""
@@ -121,9 +121,9 @@ class CorpusFinder:
                 for sentence in part.sentences.values():
                     marked = {each.token for p in sentence.predicates for each in p.arguments}
                     schemes.to_ud(sentence, scheme, staying=marked)
-        notes = self.builder.notes
+        routine, notes = self.builder.routine, self.builder.notes
         if converted:
-            notes.append(f"Converted spaCy's English relations to UD in {listed(converted)}.")
+            routine.append(f"Converted spaCy's English relations to UD in {listed(converted)}.")
         if self.rules and not found:
             notes.append("The input marks its arguments: the rules need --arguments find.")
         return found
@@ -173,18 +173,18 @@ class CorpusFinder:
                 )
                 yield Predicate(verb, lemma, [Argument(t, roles.pop(t, otherwise)) for t in tokens])
 
-    def _notes(self, scheme: str, is_text: bool, counts: Counter[str]) -> Iterator[str]:
+    def _note(self, scheme: str, is_text: bool, counts: Counter[str]) -> None:
         method = f"the rules of {os.path.basename(self.rules)}" if self.rules else _RULES[scheme][1]
         trees = f" in the parses of {pipeline_title(self.pipeline)}" if is_text else ""
         sizes = f"{counts['arguments']:,} arguments of {counts['verbs']:,} verbs"
-        yield f"Found {sizes}{trees}, by {method}."
+        self.builder.routine.append(f"Found {sizes}{trees}, by {method}.")
         if scheme == schemes.UNKNOWN and not self.rules:
-            yield (
+            self.builder.notes.append(
                 "The relations are of an unknown scheme (not UD, Penn-style, spaCy's English or "
                 "TIGER), so no control or relative clause is followed. Give --argument-rules."
             )
         if counts["forms"] > counts["verbs"] / 2:
-            yield "The verbs have no lemmas, so each form is a verb of its own."
+            self.builder.notes.append("The verbs have no lemmas, so each form is its own verb.")
 
 
 def _gold_roles(

@@ -46,6 +46,7 @@ class Tables:
     origin: dict[str, Any] = field(default_factory=dict)
     added: pd.DataFrame = field(default_factory=pd.DataFrame)
     missed: pd.DataFrame | None = None
+    notes: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.links)
@@ -220,6 +221,7 @@ def _on_trees(table: pd.DataFrame, source: Tables) -> tuple[pd.DataFrame, dict[s
         "checksum": source.checksum if is_same else _checksum(table, source.checksum),
         "origin": source.origin if is_whole else {},
         "missed": missed,
+        "notes": source.notes if is_whole else [],
     }
 
 

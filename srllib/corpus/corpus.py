@@ -28,6 +28,7 @@ class Corpus(Tables):
     - `gold`: each argument's role. Only scorers and views read it.
     - `added`: the user's own columns, with a row for each argument.
     - `missed`: where arguments were found beside gold ones, the lemma and role of those not found.
+    - `notes`: sentences that say how it was read, and what was left out.
     """
 
     def __repr__(self) -> str:

@@ -95,10 +95,12 @@ def read_corpus(
         digest = digest or text_digest
 
     short_name = name if len(labels) < 4 else f"{name.partition(' + ')[0]} + …"
-    for note in [*notes, *parts.pop("notes")]:
-        log.warning(f"{short_name}: {note}")
+    notes += parts.pop("warnings")
     if not parts["predicates"]["passive"].any():
-        log.warning(f"{name} shows no passive verb: its tag set may have no rule for voice.")
+        notes.append("It shows no passive verb: its tag set may have no rule for voice.")
+    parts["notes"] = [*parts.pop("routine"), *notes]
+    for note in parts["notes"]:
+        (log.warning if note in notes else log.info)(f"{short_name}: {note}")
     origin = {"files": files, "format": format, "encoding": encoding, "reparsed": reparse}
     origin |= {"found": parts.pop("found"), "checksum": digest}
     return Corpus(name, gold=parts["links"].pop("gold"), **parts, checksum=digest, origin=origin)
@@ -112,7 +114,7 @@ def _as_given(builder: Builder) -> dict[str, Any]:
     relations = set().union(*(s.relations for part in parts for s in part.sentences.values()))
     if relations & set(SPACY_RELATIONS.split()) or any(map(builder.needs_finding, parts)):
         return {}
-    return {**builder.tables(parts), "notes": builder.notes, "found": False}
+    return builder.tables(parts)
 
 
 def _as_list(source: Source | Iterable[StrPath]) -> list[Source]:

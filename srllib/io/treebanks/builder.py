@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -52,7 +52,10 @@ class Part(NamedTuple):
 
 @dataclass
 class Builder:
-    """The annotated files of a call of `read_corpus`, and the settings to read them with."""
+    """The annotated files of a call of `read_corpus`, and the settings to read them with.
+
+    The user is warned of `notes`. What the protocol does to any corpus is only `routine`.
+    """
 
     source: str
     files: list[CorpusFile]
@@ -63,6 +66,7 @@ class Builder:
     arguments: str | None
     jobs: int | None
     notes: list[str] = field(default_factory=list)
+    routine: list[str] = field(default_factory=list)
     other_tags: Counter[str] = field(default_factory=Counter)
     has_plugins: bool = False
 
@@ -94,7 +98,7 @@ class Builder:
         # A labelled corpus may well have a few files with no predicate in them.
         return not part.is_marked and (part.layout == CONLLU or not self.is_labelled)
 
-    def tables(self, parts: list[Part], found: bool = False) -> dict[str, pd.DataFrame]:
+    def tables(self, parts: list[Part], found: bool = False) -> dict[str, Any]:
         """The tables of these sentences. `found` says that rules have found arguments in them."""
         if flat := [part.name for part in parts if not part.has_syntax()]:
             self.notes.append(
@@ -104,7 +108,7 @@ class Builder:
         if unmarked and self.is_labelled:
             self.notes.append(f"No argument is marked in {listed(unmarked)}; see --arguments find.")
         self._check_verbs([each for part in parts for each in part.sentences.values()], found)
-        return _tables(parts)
+        return _tables(parts) | {"warnings": self.notes, "routine": self.routine, "found": found}
 
     def _read(self) -> list[Part]:
         skipped, parts = Skipped(self.skip_bad), []
@@ -144,7 +148,7 @@ class Builder:
             raise SrllibError("no verb has an argument", file=self.source, advice=advice)
         if others:
             kinds = ", ".join(f"{count:,} {tag}" for tag, count in others.most_common(5))
-            self.notes.append(
+            self.routine.append(
                 f"Left out {others.total():,} predicate(s) that are not tagged as verbs ({kinds}). "
                 "--verb-tags names the tags that count."
             )

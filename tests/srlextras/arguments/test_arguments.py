@@ -105,12 +105,12 @@ TREES = {
 
 
 @pytest.mark.parametrize("name", TREES)
-def test_the_rules_find(name, read, caplog):
+def test_the_rules_find(name, read):
     text, expected = TREES[name]
     corpus = read(conllu(text))
     assert frames(corpus) == expected
     assert not corpus.has_gold
-    assert f"Found {len(corpus)} arguments" in caplog.text
+    assert f"Found {len(corpus)} arguments" in corpus.notes[0]
 
 
 @pytest.mark.parametrize(

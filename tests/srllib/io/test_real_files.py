@@ -29,11 +29,19 @@ def roles_of(*sources, **options):
         ("release-with-trees", BIRDS, "read once"),
         ("release", [("sing", "[WORD]", "ARG0"), ("sing", "[WORD]", "ARG1")], "no such trees"),
         ("space-word.conllu", BIRDS, ""),
-        ("auxiliary.conllu", BIRDS, "--verb-tags"),
     ],
 )
 def test_a_case_is_read(name, roles, note, caplog):
     assert roles_of(CASES / name) == roles and note in caplog.text
+
+
+def test_what_the_protocol_leaves_out_is_noted_without_a_warning(caplog):
+    for _ in ("read", "cached"):
+        corpus = read_corpus(CASES / "auxiliary.conllu")
+        assert [row[2:] for row in found(corpus)] == BIRDS
+        routine, warning = corpus.notes
+        assert "not tagged as verbs" in routine and routine not in caplog.text
+        assert "no passive" in warning and warning in caplog.text
 
 
 # The columns of the word and of the lemma.
