@@ -8,10 +8,12 @@ dependencies:
   - pip
   - setuptools
   # The library
+  - ftfy=6.3
   - joblib=1.6
   - lxml=6.1
   - numba=0.68
   - numpy=2.5
+  - openpyxl=3.1
   - pandas=3.0
   - platformdirs
   - pooch=1.9
