@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -13,7 +13,7 @@ from srllib.core.streams import StrPath
 from srllib.corpus.frames import Element, Frame, FrameSentence, Span
 from srllib.corpus.trees import align_leaves, parse_tree
 from srllib.io.frames import Builders
-from srllib.io.opener import check_decoded, read_lines
+from srllib.io.opener import check_decoded, opening_lines, read_lines, read_pieces
 
 NAME = 'JSON Lines, with an object such as {"text": "She left.", "frames": []} on each line'
 
@@ -27,11 +27,23 @@ def recognises(lines: list[str]) -> bool:
 
 
 def read(path: StrPath, encoding: str) -> Builders:
-    def sentence(line: str) -> FrameSentence:
-        return sentence_of(json_object(line, encoding))
+    def sentence(build: Callable[[], dict[str, Any]]) -> FrameSentence:
+        return sentence_of(build())
 
-    lines = read_lines(path, encoding, checked=False)
-    return ((number, partial(sentence, line)) for number, line in lines if line.strip())
+    return ((number, partial(sentence, build)) for number, build in json_objects(path, encoding))
+
+
+def is_array(path: StrPath, encoding: str) -> bool:
+    return any(line.lstrip().startswith("[") for _, line in opening_lines(path, encoding)[:1])
+
+
+def json_objects(path: StrPath, encoding: str) -> Iterator[tuple[int, Callable[[], Any]]]:
+    """For each line of JSON, or each item of one array, its number and a function that reads it."""
+    lines: Iterable[tuple[int, str]] = read_lines(path, encoding, checked=False)
+    if is_array(path, encoding):
+        items = _parsed("".join(piece for _, piece in read_pieces(path, encoding)), is_file=True)
+        lines = enumerate(map(json.dumps, items), 1)
+    return ((n, partial(_object, line, encoding)) for n, line in lines if line.strip())
 
 
 def write_frames(sentences: Iterable[FrameSentence], path: StrPath) -> None:
@@ -92,17 +104,22 @@ def _given(extra: dict[str, Any], **known: Any) -> dict[str, Any]:
     return known | {key: value for key, value in extra.items() if key not in known}
 
 
-def json_object(line: str, encoding: str) -> dict[str, Any]:
-    check_decoded(line, encoding)
+def _parsed(text: str, is_file: bool = False) -> Any:
     try:
-        content = json.loads(line)
+        return json.loads(text)
     except (ValueError, RecursionError) as error:
-        advice = "Give one whole JSON object on each line, with no array around them."
+        advice = "Give one whole JSON object on each line, or one array of objects."
         problem = f"broken JSON ({getattr(error, 'msg', 'too large')})"
-        raise SrllibError(problem, value=line, advice=advice) from None
+        line = getattr(error, "lineno", None) if is_file else None
+        raise SrllibError(problem, line=line, value=text, advice=advice) from None
+
+
+def _object(line: str, encoding: str) -> dict[str, Any]:
+    check_decoded(line, encoding)
+    content = _parsed(line)
     if "\\ud" in line.lower():
         check_whole(json.dumps(content, ensure_ascii=False))
-    return _typed("each line", content, dict)
+    return _typed("each row", content, dict)
 
 
 def sentence_of(content: dict[str, Any]) -> FrameSentence:

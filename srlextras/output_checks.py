@@ -8,7 +8,7 @@ from srllib.core.errors import SrllibError, given_name
 from srllib.core.outputs import identity
 from srllib.core.streams import StrPath, is_stream, plain_name
 
-_UNWRITTEN = """xlsx xlsm xlsb xls ods numbers docx doc odt rtf pdf
+_UNWRITTEN = """xlsm xlsb xls ods numbers docx doc odt rtf pdf
     feather arrow orc avro dta sav rds rdata sqlite zst 7z"""
 
 
@@ -36,5 +36,5 @@ def check_suffix(path: StrPath, more: Iterable[str] = ()) -> None:
     """Refuse a name that promises a format which srllib doesn't write."""
     suffix = Path(plain_name(path)).suffix
     if suffix[1:] in [*_UNWRITTEN.split(), *more]:
-        advice = "A table can be .csv, which spreadsheets open, or .tsv, .parquet or .jsonl."
+        advice = "A table can be .xlsx, .csv, .tsv, .parquet or .jsonl."
         raise SrllibError(f"srllib writes no {suffix} files", file=path, advice=advice)

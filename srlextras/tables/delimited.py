@@ -69,6 +69,13 @@ def fits(cells: list[str], width: int) -> bool:
 def _header(sample: list[tuple[int, str]], delimiter: str, wanted: str) -> Header:
     rows = dict(records(sample, {"delimiter": delimiter}))
     gaps = {line for line, text in sample if not text.strip(f"{delimiter} \r\n")}
+    header = header_among(rows, gaps, wanted)
+    is_spaced = len(header.cells) > 1 and all(cell.startswith(" ") for cell in header.cells[1:])
+    return header._replace(dialect={"delimiter": delimiter, "skipinitialspace": is_spaced})
+
+
+def header_among(rows: dict[int, list[str]], gaps: Collection[int], wanted: str) -> Header:
+    """The header among a table's first filled rows, by their lines. `gaps` are the blank lines."""
 
     def is_header(line: int) -> bool:
         """Data may hold the name too. A title is emptier, holds no names, or stands apart."""
@@ -86,6 +93,4 @@ def _header(sample: list[tuple[int, str]], delimiter: str, wanted: str) -> Heade
     cells = rows.pop(line, [])
     width = max((number for number, cell in enumerate(cells, 1) if cell.strip()), default=0)
     fitting = sum(fits(row, width) for row in rows.values()) / max(len(rows), 1)
-    is_spaced = width > 1 and all(cell.startswith(" ") for cell in cells[1:width])
-    dialect = {"delimiter": delimiter, "skipinitialspace": is_spaced}
-    return Header(bool(named), line, cells[:width], fitting, dialect)
+    return Header(bool(named), line, cells[:width], fitting, {})

@@ -1,7 +1,9 @@
-"""Reading a table a row at a time: CSV, TSV, Parquet, JSON Lines or a data frame."""
+"""Reading a table a row at a time: CSV, TSV, Excel, Parquet, JSON or a data frame."""
 
 import csv
+import io
 import re
+import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -13,14 +15,18 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from srlextras.jsonl import json_object
-from srlextras.tables.delimited import find_header, fits, records
+from srlextras.jsonl import json_objects
+from srlextras.tables.delimited import Header, find_header, fits, header_among, records
 from srlextras.tables.writers import FORMATS, suffix_of, unguarded
+from srllib.core import limits
 from srllib.core.errors import Skipped, SrllibError, log
 from srllib.core.streams import StrPath, rereadable
-from srllib.io.opener import check_decoded, open_bytes, opening_lines, read_lines
+from srllib.io.opener import LINES_LOOKED_AT, check_decoded, open_bytes, opening_lines, read_lines
 
 ROWS_AT_ONCE = 256
+_MARK = re.compile(
+    rb'(?P<parquet>PAR1)|(?P<xlsx>PK\x03\x04)|(\xef\xbb\xbf)?\s*(?P<jsonl>(\[\s*)?\{\s*")'
+)
 
 # Each row with its line. A skipped one is None, so that the later ones keep their ordinals.
 Rows = Iterator[tuple[int, dict[str, Any] | None]]
@@ -29,29 +35,34 @@ Table = tuple[dict[str, Any], Callable[[Skipped], Rows]]
 
 
 def format_of(path: Path) -> str | None:
-    """A table's format by its suffix. A pipe has none, but two formats open with a mark."""
+    """A table's format by its suffix. A pipe has none, but some formats open with a mark."""
     with open_bytes(path) as stream:
-        mark = re.match(rb'(?P<parquet>PAR1)|(\xef\xbb\xbf)?\s*(?P<jsonl>\{\s*")', stream.read(99))
-    return FORMATS.get(suffix_of(path)) or (mark.lastgroup if mark else None)
+        mark = found.lastgroup if (found := _MARK.match(stream.read(99))) else None
+    return FORMATS.get(suffix_of(path)) or mark
 
 
 def open_table(
     source: Path | pd.DataFrame, wanted: str, encoding: str, skip_bad: bool | None
 ) -> Table:
-    """A table whose header, if it is CSV or TSV, is the row that names `wanted`."""
+    """A table whose header, in CSV, TSV or Excel, is the row that names `wanted`."""
     if isinstance(source, pd.DataFrame):
         return _table_of_frames(lambda: [source], first=0)
     if (format := format_of(source)) == "parquet":
         return _table_of_frames(partial(_parquet_frames, source), first=1)
     if format == "jsonl":
         return _json_table(source, encoding, skip_bad)
+    if format == "xlsx":
+        return _sheet_table(source, wanted)
     return _delimited_table(source, wanted, encoding)
 
 
 def read_table(
-    path: StrPath, wanted: str, encoding: str = "utf-8", skipped: Skipped | None = None
+    path: StrPath, wanted: str = "text", encoding: str = "utf-8", skipped: Skipped | None = None
 ) -> pd.DataFrame:
-    """The inverse of `write_table`, with each cell as text and each row's line as the index."""
+    """The inverse of `write_table`, with each cell as text and each row's line as the index.
+
+    The header is the row that names the column `wanted`, or else the likeliest.
+    """
     path, skipped = rereadable(path), skipped or Skipped(None)
     try:
         dtypes, rows = open_table(path, wanted, encoding, skipped.skip_bad)
@@ -60,7 +71,7 @@ def read_table(
         raise error.at(path) from None
     cells = pd.DataFrame(list(found.values()), list(found), list(dtypes), dtype=object)
     cells = cells.astype("str").fillna("")
-    return cells.map(unguarded) if suffix_of(path) == "csv" else cells
+    return cells.map(unguarded) if format_of(path) in (None, "csv", "tsv") else cells
 
 
 def named_columns(table: pd.DataFrame, needed: list[str], file: StrPath | None) -> pd.DataFrame:
@@ -126,9 +137,7 @@ def _json_table(path: Path, encoding: str, skip_bad: bool | None) -> Table:
     """Each key gets a type that holds all its values unchanged."""
 
     def rows(skipped: Skipped) -> Rows:
-        for number, line in read_lines(path, encoding, checked=False):
-            if line.strip():
-                yield number, skipped.attempt(partial(json_object, line, encoding), path, number)
+        return ((n, skipped.attempt(build, path, n)) for n, build in json_objects(path, encoding))
 
     types: dict[str, set[type]] = {}
     for _, row in rows(Skipped(skip_bad)):
@@ -139,17 +148,69 @@ def _json_table(path: Path, encoding: str, skip_bad: bool | None) -> Table:
     return {key: plain.get(tuple(own - {type(None)}), object) for key, own in types.items()}, rows
 
 
+def _sheet_table(path: Path, wanted: str) -> Table:
+    """The first sheet whose header names `wanted`, with its cells as text."""
+    sheets, headers = _sheets(path), {}
+    for name, own in sheets.items():
+        sample = dict(islice(own.items(), LINES_LOOKED_AT))
+        headers[name] = header_among(sample, set(range(1, max(sample))) - set(sample), wanted)
+    name = max(headers, key=lambda name: headers[name].is_named)
+    if len(sheets) > 1:
+        log.warning(f"{path.name}: of its {len(sheets)} sheets, only {name!r} is read.")
+    found = sheets[name]
+    body = {line: cells for line, cells in found.items() if line > headers[name].line}
+    # A column may have cells, such as someone's remarks, but no heading.
+    whole = headers[name]._replace(cells=found[headers[name].line])
+    names = _column_names(whole, path, min(found))
+    rows = [(line, dict(zip(names, cells, strict=True))) for line, cells in body.items()]
+    return dict.fromkeys(names, "str"), lambda skipped: iter(rows)
+
+
+def _sheets(path: Path) -> dict[str, dict[int, list[str]]]:
+    """The filled rows of each filled sheet, by their numbers."""
+    from openpyxl.utils.escape import unescape
+
+    def text(cell: Any) -> str:
+        if isinstance(cell, str):
+            return unescape(cell)
+        return "" if pd.isna(cell) else str(cell).removesuffix(" 00:00:00")
+
+    with open_bytes(path) as stream:
+        book = io.BytesIO(stream.read(limits.ARCHIVE_BYTES))
+    try:
+        size = sum(member.file_size for member in zipfile.ZipFile(book).infolist())
+        limits.check_limit("unpacked bytes in a workbook", size, limits.MODEL_BYTES)
+        as_saved: Any = {"header": None, "na_filter": False, "dtype": object}
+        frames = pd.read_excel(book, None, engine="openpyxl", **as_saved)
+    except SrllibError:
+        raise
+    except Exception:  # openpyxl lets through whatever its zip and XML readers raise
+        advice = "Save it again as .xlsx, with no password, or as CSV."
+        raise SrllibError("this is no Excel workbook, or it is damaged", advice=advice) from None
+    sheets = {
+        name: {n: row for n, row in enumerate(rows, 1) if "".join(row).strip()}
+        for name, rows in ((name, f.map(text).to_numpy().tolist()) for name, f in frames.items())
+    }
+    if not any(sheets.values()):
+        raise SrllibError("the file is empty", advice="Give a table with a header.")
+    return {name: rows for name, rows in sheets.items() if rows}
+
+
+def _column_names(header: Header, path: Path, first_line: int) -> list[str]:
+    if header.is_named and header.line > first_line:
+        log.warning(f"{path.name}: the header is line {header.line}; the lines above are left out.")
+    names = [name.strip(' "') or f"column_{n}" for n, name in enumerate(header.cells, 1)]
+    _check_names(names)
+    return names
+
+
 def _delimited_table(path: Path, wanted: str, encoding: str) -> Table:
     """A CSV or TSV file, whose cells all stay text."""
     if not (sample := opening_lines(path, encoding)):
         raise SrllibError("the file is empty", advice="Give a table with a header.")
     header = find_header(sample, wanted)
     check_decoded(" ".join(header.cells), encoding, header.line)
-    if header.is_named and header.line > sample[0][0]:
-        log.warning(f"{path.name}: the header is line {header.line}; the lines above are left out.")
-    names = [name.strip(' "') or f"column_{n}" for n, name in enumerate(header.cells, 1)]
-    _check_names(names)
-    dialect = header.dialect
+    names, dialect = _column_names(header, path, sample[0][0]), header.dialect
 
     def read(**quoting: int) -> Iterator[tuple[int, list[str]]]:
         lines = read_lines(path, encoding, keep_ends=True, checked=False)

@@ -1,4 +1,4 @@
-"""Writing tables as TSV, CSV, Parquet or JSON Lines. `docs/formats.md` has the rules of each."""
+"""Writing tables as TSV, CSV, Excel, Parquet or JSON Lines. `docs/formats.md` has the rules."""
 
 import csv
 import json
@@ -6,6 +6,9 @@ import pickle
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -21,18 +24,35 @@ from srllib.core.outputs import write_bytes, write_text
 from srllib.core.streams import StrPath, plain_name
 
 FORMATS = {"csv": "csv", "tsv": "tsv", "tab": "tsv", "parquet": "parquet", "pq": "parquet"}
-FORMATS |= dict.fromkeys(["jsonl", "ndjson", "json"], "jsonl")
+FORMATS |= dict.fromkeys(["jsonl", "ndjson", "json"], "jsonl") | {"xlsx": "xlsx"}
+SHEET_ROWS, CELL_CHARACTERS = 1_048_576, 32_767
 
 # What a spreadsheet would compute. A sign alone, as in -3, "- item" or @kim, computes nothing.
 # Apostrophes before a formula count as part of it, so that reading takes off exactly one.
 _is_formula = re.compile(
-    r"""'*\s*(?![-+][\d.]+[eE][-+]\d+$)(?:
-        =.
-      | [-+@].*(?: [(|\[\\] | [\d"]\s*[-+*/^&=<>]\s*[\w"] )  # a call, a link, or arithmetic
-      | [-+](?:.*!)?\$?[A-Za-z]{1,3}(?:\$?\d+\b|:\S)         # other cells
+    r"""'*+\s*+(?![-+][\d.]+[eE][-+]\d+$)(?:
+        =. | [-+]++[^\s\d.]                                    # a sign on a name or a string
+      | [-+@].*(?: [(|\[\\] | [\d"]\s*[-+*/^&=<>]\s*[\w"] )    # a call, a link, or arithmetic
+      | [-+@]\s*+(?:.*!)?\$?[A-Za-z]{1,3}(?:\$?\d+\b|:[$A-Z])  # other cells
     )""",
     re.VERBOSE | re.DOTALL,
 ).match
+# XML cannot hold these characters, so a workbook spells them as _x001B_.
+_UNSPELT = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+class Spool(tempfile.SpooledTemporaryFile[bytes]):
+    """Frames that wait on disk until all are known."""
+
+    def add(self, frame: pd.DataFrame) -> None:
+        self.rollover()
+        pickle.dump(frame, self)
+
+    def frames(self) -> Iterator[pd.DataFrame]:
+        size = self.tell()
+        self.seek(0)
+        while self.tell() < size:
+            yield pickle.load(self)
 
 
 def guarded(cell: Any) -> Any:
@@ -49,7 +69,7 @@ def suffix_of(path: StrPath) -> str:
 
 
 def table_format(path: StrPath, default: str = "tsv") -> str:
-    """The format that an output's name asks for: csv, tsv, parquet or jsonl."""
+    """The format that an output's name asks for: csv, tsv, xlsx, parquet or jsonl."""
     check_suffix(path, ["zip", "tar", "tgz", "pkl", "pickle", "h5", "hdf5", "db", "html", "xml"])
     return FORMATS.get(suffix_of(path), default)
 
@@ -65,25 +85,41 @@ def write_table(
     _WRITERS[table_format(path, default)](frames, path)
 
 
-def _write_tsv(frames: Iterable[pd.DataFrame], path: StrPath) -> None:
-    with write_text(path) as stream:
-        for row in _text_rows(frames):
-            cells = (cell.replace("\t", " ").replace("\r", " ").replace("\n", " ") for cell in row)
-            stream.write("\t".join(cells) + "\n")
-
-
-def _write_csv(frames: Iterable[pd.DataFrame], path: StrPath) -> None:
+def _write_delimited(frames: Iterable[pd.DataFrame], path: StrPath, **dialect: Any) -> None:
     formulas = 0
     with write_text(path) as stream:
-        writer = csv.writer(stream)
+        writer = csv.writer(stream, **dialect)
         for row in _text_rows(frames):
             writer.writerow(cells := list(map(guarded, row)))
             formulas += sum(map(str.__ne__, cells, row))
     if formulas:
         log.warning(
             f"{formulas:,} cell(s) of {path} have a ' in front, or a spreadsheet would run them "
-            "as formulas. A .parquet or .jsonl file keeps every cell exactly."
+            "as formulas. An .xlsx, .parquet or .jsonl file keeps every cell exactly."
         )
+
+
+def _write_xlsx(frames: Iterable[pd.DataFrame], path: StrPath) -> None:
+    from openpyxl import Workbook, cell
+
+    def as_text(text: str) -> Any:
+        text = _UNSPELT.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+        if len(text.encode("utf-16-le")) > 2 * CELL_CHARACTERS:
+            problem = f"an Excel cell holds at most {CELL_CHARACTERS:,} characters"
+            raise SrllibError(problem, file=path, value=text, advice=advice)
+        made = cell.WriteOnlyCell(sheet, text)
+        made.data_type = "s"  # or =1+1 would be a formula
+        return made if text else None
+
+    book, advice = Workbook(write_only=True), "Write a .csv or .parquet file."
+    with closing(book.create_sheet()) as sheet:
+        for number, row in enumerate(_text_rows(frames), 1):
+            if number > SHEET_ROWS:
+                problem = f"an Excel sheet holds at most {SHEET_ROWS:,} rows"
+                raise SrllibError(problem, file=path, advice=advice)
+            sheet.append(list(map(as_text, row)))
+    with write_bytes(path) as stream:
+        book.save(stream)
 
 
 def _write_jsonl(frames: Iterable[pd.DataFrame], path: StrPath) -> None:
@@ -94,29 +130,49 @@ def _write_jsonl(frames: Iterable[pd.DataFrame], path: StrPath) -> None:
 
 
 def _write_parquet(frames: Iterable[pd.DataFrame], path: StrPath) -> None:
-    """The frames wait on disk, since a later one may show a column's type, or widen it."""
-    first, types, count = pa.schema([]), pa.schema([]), 0
-    with tempfile.TemporaryFile() as spool:
+    """A later frame may show a column's type, or widen it. A column of mixed types is text."""
+    types: dict[str, pa.Schema] = {}
+    mixed: set[str] = set()
+
+    def note_types(frame: pd.DataFrame) -> None:
+        for name in frame.columns[frame.notna().any()]:
+            try:
+                own = _plain(pa.Schema.from_pandas(frame[[name]], preserve_index=False))
+                both = [types.get(name, own), own]
+                types[name] = pa.unify_schemas(both, promote_options="permissive")
+            except (pa.ArrowException, OverflowError):
+                mixed.add(name)
+
+    def typed(frame: pd.DataFrame) -> pa.Table:
+        texts = {n: frame[n].map(_cell_text, na_action="ignore").astype("str") for n in mixed}
+        return pa.Table.from_pandas(frame.assign(**texts), preserve_index=False)
+
+    with Spool() as spool:
+        for frame in frames:
+            note_types(frame)
+            spool.add(frame)
+        # Parquet cannot hold an object with no key.
+        mixed |= {name for name, own in types.items() if "struct<>" in str(own.types[0])}
+        known = {name: own.field(0) for name, own in types.items() if name not in mixed}
+        tables = map(typed, spool.frames())
         try:
-            for count, frame in enumerate(frames, 1):
-                table = pa.Table.from_pandas(frame, preserve_index=False)
-                pickle.dump(table, spool)
-                own = _plain(table.schema)
-                filled = pa.schema(f for f in own if table[f.name].null_count < len(table))
-                types = pa.unify_schemas([types, filled], promote_options="permissive")
-                first = own if count == 1 else first
-            fields = (types.field(f.name) if f.name in types.names else f for f in first)
-            schema = pa.schema(fields, first.metadata)
-            spool.seek(0)
+            plain = _plain((first := next(tables)).schema)
+            schema = pa.schema((known.get(field.name, field) for field in plain), plain.metadata)
             with write_bytes(path) as stream, pq.ParquetWriter(stream, schema) as writer:
-                for _ in range(count):
-                    writer.write_table(pickle.load(spool).cast(schema))
+                for table in chain([first], tables):
+                    writer.write_table(table.cast(schema))
         except (pa.ArrowException, OverflowError) as error:
-            problem = f"Parquet needs one type in each column ({error})"
+            problem = f"Parquet cannot hold a value ({error})"
             raise SrllibError(problem, file=path, advice="Write a .jsonl or .csv file.") from None
 
 
-_WRITERS = {"csv": _write_csv, "tsv": _write_tsv, "parquet": _write_parquet, "jsonl": _write_jsonl}
+_WRITERS: dict[str, Any] = {
+    "csv": _write_delimited,
+    "tsv": partial(_write_delimited, delimiter="\t", lineterminator="\n"),
+    "xlsx": _write_xlsx,
+    "parquet": _write_parquet,
+    "jsonl": _write_jsonl,
+}
 
 
 def _plain(schema: pa.Schema) -> pa.Schema:
@@ -136,7 +192,10 @@ def _text_rows(frames: Iterable[pd.DataFrame]) -> Iterator[Any]:
 
 
 def _as_text(column: pd.Series) -> list[str]:
-    if column.dtype.type in (np.object_, list, dict):
-        cells = (as_json(cell) if pd.api.types.is_list_like(cell) else cell for cell in column)
-        return ["" if pd.isna(cell) else str(cell) for cell in cells]
+    if column.dtype.type in (np.object_, list, dict, bytes):
+        return list(map(_cell_text, column))
     return column.astype("str").fillna("").tolist()
+
+
+def _cell_text(cell: Any) -> str:
+    return as_json(cell) if pd.api.types.is_list_like(cell) else "" if pd.isna(cell) else str(cell)

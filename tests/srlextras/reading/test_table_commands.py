@@ -40,7 +40,7 @@ def test_what_pandas_kept_in_parquet_reaches_the_events(index, cli, full_tagger,
     assert list(map(list, typed["tags"])) == columns["tags"]
 
 
-@pytest.mark.parametrize("name", ["a.xlsx", "a.XLS", "a.csv.zip", "a.feather.gz", "a.pkl"])
+@pytest.mark.parametrize("name", ["a.ods", "a.XLS", "a.csv.zip", "a.feather.gz", "a.pkl"])
 def test_a_name_that_promises_another_format_is_refused_before_the_work(name, cli, write, tmp_path):
     status, _, errors = cli("tag", write("Go."), "--load", "absent", "--events", tmp_path / name)
     assert status == 2 and "srllib writes no" in errors and not (tmp_path / name).exists()

@@ -1,48 +1,121 @@
 import csv
+import datetime
 import random
 
+import openpyxl
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 from samples import FIXTURES
 
 from srlextras.corrections import pin_rows, rename_rows
-from srlextras.tables.readers import open_table, read_table
-from srlextras.tables.writers import write_table
+from srlextras.tables import read_table, write_table, writers
+from srlextras.tables.readers import open_table
 from srllib import SrllibError
 from srllib.core.errors import Skipped
 
 CASES = FIXTURES / "cases"
 FORMULAS = ["=1+1", "+1+1", "-2+3", "@SUM(A1)", "-A1", " =A1", "+cmd|' /C calc'!A0", "-NOW()"]
-FORMULAS += ["+Sheet2!A1", "-B:B", '+"a"&"b"', '=""']
-HARMLESS = ["007", "NA", "null", '"', "-3", "-1e-05", "+44 20 79", "@kim", "- sold it", "-", "="]
+FORMULAS += ["+Sheet2!A1", "-B:B", '+"a"&"b"', '=""', "-profit", "- A1", '+"a"', "+{1,2}", "--A1"]
+HARMLESS = [
+    "007",
+    "NA",
+    "null",
+    '"',
+    "-3",
+    "-1e-05",
+    "+44 20 79",
+    "@kim",
+    "- sold it",
+    "-",
+    "=",
+    "--",
+]
 
 
 @pytest.mark.parametrize(
     "name",
-    ["t.csv", "t.tsv", "t.parquet", "t.jsonl", "t.CSV.gz", "t.txt", "t.csv.xz", "t.json.bz2"],
+    ["t.csv", "t.tsv", "t.parquet", "t.jsonl", "t.CSV.gz", "t.txt", "t.xlsx", "t.json.bz2"],
 )
 def test_what_is_written_is_read_back(name, tmp_path):
     rng = random.Random(0)
-    letters = "='\"+-@(,; a1é\u2028" + "\t\r\n" * (name not in ("t.tsv", "t.txt"))
+    letters = "='\"+-@(,; a1é\u2028" + "\t\r\n\x1b"
     cells = ["".join(rng.choices(letters, k=rng.randrange(6))) for _ in range(2000)]
     table = pd.DataFrame({"cell": cells + FORMULAS + HARMLESS}).reset_index()
     write_table((table[i : i + 700] for i in range(0, len(table), 700)), tmp_path / name)
     assert read_table(tmp_path / name, "cell").to_dict("list") == table.astype(str).to_dict("list")
 
 
-def test_only_what_would_compute_is_guarded(tmp_path, caplog):
-    write_table(pd.DataFrame({"cell": FORMULAS + HARMLESS}), tmp_path / "t.csv")
-    with open(tmp_path / "t.csv", newline="") as stream:
-        cells = [row["cell"] for row in csv.DictReader(stream)]
+@pytest.mark.parametrize(("name", "delimiter"), [("t.csv", ","), ("t.tsv", "\t")])
+def test_only_what_would_compute_is_guarded(name, delimiter, tmp_path, caplog):
+    write_table(pd.DataFrame({"cell": FORMULAS + HARMLESS}), tmp_path / name)
+    with open(tmp_path / name, newline="") as stream:
+        cells = [row["cell"] for row in csv.DictReader(stream, delimiter=delimiter)]
     assert cells == [f"'{cell}" for cell in FORMULAS] + HARMLESS
     assert f"{len(FORMULAS)} cell(s)" in caplog.text
 
 
-def test_the_documented_call_reads_real_words(tmp_path):
-    write_table(pd.DataFrame({"word": [*HARMLESS, "a\tb"], "n": 1}), tmp_path / "t.tsv")
-    table = pd.read_csv(tmp_path / "t.tsv", sep="\t", quoting=3, keep_default_na=False)
-    assert list(table["word"]) == [*HARMLESS, "a b"]
+@pytest.mark.parametrize("run", ["[", " ", "1", "1 ", "'", "-", "!A", '"'])
+def test_the_guard_gets_through_a_million_characters(run):
+    for cell in (run * 10**6, "- " + run * 10**6):
+        assert writers.unguarded(writers.guarded(cell)) == cell
+
+
+def test_pandas_reads_every_row_and_cell_of_tsv(tmp_path):
+    words = [*HARMLESS, "a\tb", "a\n\nb\r", '"Stop, said Ann.', '"Go," said Bo.']
+    write_table(pd.DataFrame({"word": words, "n": 1}), tmp_path / "t.tsv")
+    assert list(pd.read_csv(tmp_path / "t.tsv", sep="\t", keep_default_na=False)["word"]) == words
+
+
+def test_tsv_without_quoting_still_opens(write):
+    words = ['"', "said", '"Stop', 'it"']
+    table = write("role\tword\n" + "".join(f"x\t{word}\n" for word in words), "old.tsv")
+    assert list(read_table(table, "role")["word"]) == words
+
+
+def test_every_cell_of_a_workbook_is_text(tmp_path):
+    cells = [*FORMULAS, *HARMLESS, "#N/A", "x" * 32_767]
+    write_table(pd.DataFrame({"=cell": [*cells, "_x0041_"]}), tmp_path / "t.xlsx")
+    (column,) = openpyxl.load_workbook(tmp_path / "t.xlsx").active.columns
+    assert [cell.value for cell in column][:-1] == ["=cell", *cells]
+    assert {cell.data_type for cell in column} == {"s"}
+    assert read_table(tmp_path / "t.xlsx").iloc[-1, 0] == "_x0041_"
+
+
+@pytest.mark.parametrize(("cells", "limit"), [(["😀" * 16_384], "32,767"), (["a"] * 3, "3 rows")])
+def test_what_excel_cannot_hold_is_refused(cells, limit, tmp_path, monkeypatch):
+    monkeypatch.setattr(writers, "SHEET_ROWS", 3)
+    with pytest.raises(SrllibError, match=limit):
+        write_table(pd.DataFrame({"cell": cells}), tmp_path / "t.xlsx")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_workbook_as_people_keep_it(tmp_path, caplog):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me"])
+    rows = [["Survey of 2024"], [], ["id", "Text", "day"], ["007", "NA", datetime.date(2024, 1, 3)]]
+    sheet = book.create_sheet("answers")
+    for row in [*rows, [], [8, None, 1.5, "ask again"]]:
+        sheet.append(row)
+    book.save(tmp_path / "t.xlsx")
+    assert read_table(tmp_path / "t.xlsx").to_dict("index") == {
+        4: {"id": "007", "Text": "NA", "day": "2024-01-03", "column_4": ""},
+        6: {"id": "8", "Text": "", "day": "1.5", "column_4": "ask again"},
+    }
+    assert "only 'answers' is read" in caplog.text
+
+
+def test_a_json_array_is_a_table(write):
+    assert list(read_table(CASES / "tables/news.json")["id"]) == ["007", "008", "009"]
+    renames = write('[{"role": "agent", "name": "seller", "verb": null}]', "names.json")
+    assert rename_rows(renames) == [{"verb": "", "role": "agent", "name": "seller"}]
+
+
+def test_a_column_of_mixed_types_is_text_in_parquet(tmp_path):
+    frames = [pd.DataFrame({"id": ids}, dtype=object) for ids in ([1, None], ["b", [2]], [2**70])]
+    write_table((frame.assign(n=1, o=[{}] * len(frame)) for frame in frames), tmp_path / "t.pq")
+    table = pq.read_table(tmp_path / "t.pq").to_pydict()
+    assert table == {"id": ["1", None, "b", "[2]", f"{2**70}"], "n": [1] * 5, "o": ["{}"] * 5}
 
 
 def test_later_frames_may_fill_a_column_that_the_first_left_empty(tmp_path):
@@ -68,7 +141,13 @@ def test_later_frames_may_widen_a_column_of_parquet(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("a,b\n1\n", "1 cell"), ('a,b\n1,"x', "broken CSV"), ('{"a": 1}\n[', "broken JSON")],
+    [
+        ("a,b\n1\n", "1 cell"),
+        ('a,b\n1,"x', "broken CSV"),
+        ('{"a": 1}\n[', "broken JSON"),
+        ('[{"a": 1},\n{a}]', "broken JSON"),
+        ('[{"a": 1}, 2]', "must be an object"),
+    ],
 )
 def test_a_bad_row_is_placed(text, cause, write):
     with pytest.raises(SrllibError, match=cause) as caught:
