@@ -9,7 +9,7 @@ import inspect
 import json
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,16 +18,20 @@ import pandas as pd
 
 from srlextras.arguments import schemes
 from srlextras.arguments.finder import GRAMMAR, SHIPPED, Finder, RuleTable, own_rules
-from srlextras.arguments.parsing import TEXT, parsed_parts, reparsed
+from srlextras.arguments.frames import INCOMPLETE, add_frames, frames_of
+from srlextras.arguments.parsing import FRAMES, TEXT, parsed_files, reparsed
 from srlextras.arguments.verbs import whole_names
 from srlextras.formats.marks import read_marks as read_marks
 from srlextras.formats.passives import share_passives
+from srlextras.jsonl import json_line, sentence_of
 from srlextras.reading.texts import Texts
 from srllib.core import limits
 from srllib.core.cache import cached, source_checksum
+from srllib.core.errors import SrllibError
 from srllib.core.plugins import LAYOUTS
 from srllib.corpus.argument_table import NOT_AN_ARGUMENT, UNLABELLED
 from srllib.corpus.file_names import listed
+from srllib.corpus.frames import FrameSentence
 from srllib.corpus.passage import Passage
 from srllib.corpus.sentences import Argument, Predicate, Sentence
 from srllib.io.layouts.registry import TREES
@@ -58,6 +62,14 @@ class CorpusFinder:
     rule_tables: dict[str, RuleTable] = field(default_factory=dict)
     missed: list[tuple[str, str]] = field(default_factory=list)
 
+    def add_sentences(self, sentences: list[FrameSentence]) -> None:
+        for number, each in enumerate(sentences, 1):
+            try:  # they are held to the rules of a file of frames
+                given = sentence_of(json.loads(json_line(each)))
+            except SrllibError as error:
+                raise error.at(f"sentence {number}") from None
+            self.passages.append(Passage(each.text, 0, True, each.tokens, given, file="sentences"))
+
     def add_texts(
         self,
         sources: list[Any],
@@ -69,13 +81,17 @@ class CorpusFinder:
         """Read raw text. `names` has the name in results of each file's path."""
         builder = self.builder
         texts = Texts(sources, column, split, tokenized, builder.encoding, builder.skip_bad)
-        self.passages = list(texts.passages(self.pipeline))
-        for passage in self.passages:
+        if "frames" in texts.dtypes:
+            advice = "Give it as JSON Lines, with no --text-column or --split; or drop the frames."
+            raise SrllibError("the input has frames, which would be lost", advice=advice)
+        for passage in texts.passages(self.pipeline):
             passage.file = names.get(passage.file, passage.file) or "table"
+            self.passages.append(passage)
 
     def tables(self, key: dict[str, Any]) -> dict[str, Any]:
         """The corpus's tables, through the cache. `key` covers what the builder reads."""
         text = json.dumps([(p.file, p.text, p.is_sentence, p.tokens) for p in self.passages])
+        text += "".join(json_line(p.given) for p in self.passages if p.given and p.given.frames)
         digest = hashlib.sha256(text.encode()).hexdigest()
         more = {
             "text": [digest, self.reparse],
@@ -89,14 +105,15 @@ class CorpusFinder:
     def _build(self) -> dict[str, Any]:
         builder = self.builder
         parts, parser = builder.parts, (self.pipeline, builder.jobs, self.scheduler)
+        if self.reparse:
+            parts = [reparsed(part, builder.arguments == "given", *parser) for part in parts]
+        parts = [*parts, *self._parsed_parts()]
         has_gold = any(
             p.arguments for part in parts for s in part.sentences.values() for p in s.predicates
         )
-        if self.reparse:
-            parts = [reparsed(part, builder.arguments == "given", *parser) for part in parts]
-        parts = [*parts, *parsed_parts(self.passages, *parser)]
         found = self._complete(parts)
         tables = builder.tables(parts, bool(found))
+        tables["found"] |= any(part.layout == FRAMES for part in parts)  # no label has a cell
         for (scheme, is_text), counts in found.items():
             self._note(scheme, is_text, counts)
         # Scores group by the annotators' lemmas, so a labelled corpus keeps those.
@@ -107,9 +124,33 @@ class CorpusFinder:
             tables["missed"] = pd.DataFrame(self.missed, columns=["lemma", "gold"], dtype="str")
         return tables
 
+    def _parsed_parts(self) -> Iterator[Part]:
+        """A part for each file of text or of frames."""
+        builder, left_out = self.builder, Counter[str]()
+        files = parsed_files(self.passages, self.pipeline, builder.jobs, self.scheduler)
+        scheme = self._text_scheme(row[0] for rows in files.values() for row in rows)
+        for name, rows in files.items():
+            frames = [frame for *_, passage in rows for frame in frames_of(passage)]
+            if is_marked := any(frame.elements for frame in frames):
+                for sentence, parsed, passage in rows:
+                    if scheme in (schemes.CLEAR, schemes.TIGER):
+                        schemes.to_ud(sentence, scheme)
+                    share_passives(sentence)
+                    left_out.update(
+                        add_frames(sentence, parsed, frames_of(passage), builder.is_verb)
+                    )
+            elif frames:
+                builder.notes.append(f"No frame of {name} has an element, so it is read as text.")
+            sentences = {number: row[0] for number, row in enumerate(rows, 1)}
+            yield Part(name, FRAMES if is_marked else TEXT, sentences, is_marked)
+        for what, count in left_out.items():
+            notes = builder.notes if what == INCOMPLETE else builder.routine
+            notes.append(f"Left out {count:,} {what}.")
+
     def _complete(self, parts: list[Part]) -> dict[tuple[str, bool], Counter[str]]:
         """Convert the trees and find the arguments, which are counted by scheme and by source."""
-        text_scheme, converted = self._text_scheme(parts), []
+        parsed = (s for part in parts if part.layout == TEXT for s in part.sentences.values())
+        text_scheme, converted = self._text_scheme(parsed), []
         found: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
         for part in parts:
             is_text = part.layout == TEXT
@@ -128,9 +169,9 @@ class CorpusFinder:
             notes.append("The input marks its arguments: the rules need --arguments find.")
         return found
 
-    def _text_scheme(self, parts: list[Part]) -> str:
+    def _text_scheme(self, sentences: Iterable[Sentence]) -> str:
         """One scheme for all parsed text. A few English sentences may also pass for UD 1."""
-        parsed = [s for part in parts if part.layout == TEXT for s in part.sentences.values()]
+        parsed = list(sentences)
         is_english = parsed and pipeline_title(self.pipeline).startswith("en_")
         return schemes.scheme_of(parsed, schemes.CLEAR if is_english else schemes.UD)
 

@@ -12,19 +12,19 @@ from srllib.corpus.sentences import NO_WORD, ROOT, Argument, Predicate, Sentence
 from srllib.io.parsers.dependency_trees import Parsed, cached_parse
 from srllib.io.treebanks.builder import Part
 
-# The layout of a part whose trees are the pipeline's.
-TEXT = "text"
+# The layouts of parts whose trees are the pipeline's. Those of frames are in UD already.
+TEXT, FRAMES = "text", "frames"
 
 
-def parsed_parts(
+def parsed_files(
     passages: list[Passage], pipeline: str, jobs: int | None, scheduler: str | None
-) -> list[Part]:
-    """A part for each file of these passages."""
-    by_file: dict[str, list[Sentence]] = defaultdict(list)
+) -> dict[str, list[tuple[Sentence, Parsed, Passage]]]:
+    """The sentences of each file of these passages, each with its parse and its passage."""
+    by_file = defaultdict(list)
     parses = cached_parse(passages, pipeline, jobs, scheduler, split_sentences) if passages else []
-    for passage, sentences in zip(passages, parses, strict=True):
-        by_file[passage.file] += [_sentence(parsed, passage.text) for parsed in sentences]
-    return [Part(name, TEXT, dict(enumerate(each, 1))) for name, each in by_file.items()]
+    for passage, parsed in zip(passages, parses, strict=True):
+        by_file[passage.file] += [(_sentence(p, passage.text), p, passage) for p in parsed]
+    return by_file
 
 
 def reparsed(
@@ -58,7 +58,7 @@ def _sentence(parsed: Parsed, text: str) -> Sentence:
         features=[each or "_" for each in features],
         heads=[ROOT if head == token else head for token, head in enumerate(heads)],
         relations=[relation or "dep" for relation in relations],
-        spaces=[*map(int.__lt__, ends, starts[1:]), True],
+        spaces=list(map(int.__lt__, ends, [*starts[1:], len(text) + 1])),
     )
 
 

@@ -12,16 +12,18 @@ from srllib.core.errors import SrllibError, as_list, check_choice, log
 from srllib.core.garbage import collecting_seldom
 from srllib.core.outputs import identity
 from srllib.core.plugins import PARTS
-from srllib.core.streams import StrPath
+from srllib.core.streams import StrPath, plain_name
 from srllib.corpus.corpus import Corpus
+from srllib.corpus.frames import FrameSentence
 from srllib.corpus.passage import DEFAULT_PIPELINE
 from srllib.io.layouts.detection import is_annotated
 from srllib.io.layouts.registry import FORMATS, PLUGGED_IN
 from srllib.io.treebanks.builder import Builder
 from srllib.io.treebanks.files import CorpusFile, find_files
 
-Source: TypeAlias = StrPath | pd.DataFrame
+Source: TypeAlias = StrPath | pd.DataFrame | FrameSentence
 _CODE = [Path(__file__).parents[1] / folder for folder in ("corpus", "io")]
+_FRAMES = (".jsonl", ".ndjson")
 # What spaCy's English relations have and UD lacks. Trees with these are converted to UD.
 SPACY_RELATIONS = """
     acomp agent attr dative infmod intj meta nn npadvmod num oprd partmod pcomp pobj poss possessive
@@ -31,7 +33,7 @@ SPACY_RELATIONS = """
 
 @collecting_seldom()
 def read_corpus(
-    *sources: Source | Iterable[StrPath],
+    *sources: Source | Iterable[Source],
     format: str | None = None,
     encoding: str = "utf-8",
     verb_tags: Sequence[str] = (),
@@ -46,7 +48,7 @@ def read_corpus(
     tokenized: bool = False,
     scheduler: str | None = None,
 ) -> Corpus:
-    """Read files, folders, named corpora and raw text as one corpus of verbs and their arguments.
+    """Read files, folders, named corpora, frames and text as a corpus of verbs and their arguments.
 
     `format` names the layout where the content leaves a doubt. `verb_tags` are the beginnings of
     the tags that count as verbs. With `skip_bad`, bad sentences are counted and left out.
@@ -60,17 +62,20 @@ def read_corpus(
         check_choice("format", format, FORMATS)
     if arguments:
         check_choice("source of arguments", arguments, ["given", "find"])
-    inputs = [each for source in sources for each in _as_list(source)]
+    inputs: list[Any] = [each for source in sources for each in _as_list(source)]
     if not inputs:
         raise SrllibError("no corpus was given", advice="Give a path or a corpus's name.")
+    sentences = [each for each in inputs if isinstance(each, FrameSentence)]
+    inputs = [each for each in inputs if not isinstance(each, FrameSentence)]
     labels = ["table" if isinstance(each, pd.DataFrame) else os.fspath(each) for each in inputs]
+    labels += ["sentences"] if sentences else []
     name = " + ".join(os.path.basename(os.path.abspath(label)) for label in labels)
     format, pipeline = format or None, os.fspath(pipeline or DEFAULT_PIPELINE)
     arguments = arguments or ("find" if reparse else None)
     notes: list[str] = []
     is_declared = bool(format) or arguments == "given"
     files, treebanks, texts = _sorted_inputs(inputs, is_declared, encoding, notes)
-    if not texts and (
+    if not (texts or sentences) and (
         text_column or split or tokenized or (pipeline != DEFAULT_PIPELINE and not reparse)
     ):
         notes.append("The input has trees already, so the options for text are not used.")
@@ -82,11 +87,12 @@ def read_corpus(
     content = [digest, [file[1:] for file in treebanks]]
     key = {"content": content, "settings": settings, "code": [source_checksum(*_CODE), PLUGGED_IN]}
     parts = {}
-    if not (texts or reparse or argument_rules or arguments == "find"):
+    if not (texts or sentences or reparse or argument_rules or arguments == "find"):
         parts = cached("corpora", key, lambda: _as_given(builder))
     if not parts:
         rules = os.fspath(argument_rules) if argument_rules else None
         finder = PARTS["finder"].CorpusFinder(builder, rules, reparse, pipeline, scheduler)
+        finder.add_sentences(sentences)
         if texts:
             names = {os.fspath(file.path): file.name for file in files}
             finder.add_texts(texts, names, text_column or None, split or None, tokenized)
@@ -117,13 +123,13 @@ def _as_given(builder: Builder) -> dict[str, Any]:
     return builder.tables(parts)
 
 
-def _as_list(source: Source | Iterable[StrPath]) -> list[Source]:
+def _as_list(source: Any) -> list[Any]:
     is_one = isinstance(source, str | pd.DataFrame) or not isinstance(source, Iterable)
-    return [source] if is_one else list(source)  # type: ignore[list-item, arg-type]
+    return [source] if is_one else list(source)
 
 
 def _sorted_inputs(
-    inputs: list[Source], is_declared: bool, encoding: str, notes: list[str]
+    inputs: list[Any], is_declared: bool, encoding: str, notes: list[str]
 ) -> tuple[list[CorpusFile], list[CorpusFile], list[Any]]:
     """All the files, those of them that hold annotation, and the sources of raw text."""
     files: dict[object, CorpusFile] = {}
@@ -142,7 +148,9 @@ def _sorted_inputs(
                 new.append(file)
             else:
                 notes.append(f"{file.name} was given twice, and is read once.")
-        if is_declared or any(is_annotated(file.path, encoding) for file in found):
+        # Frames mark arguments too, but they are read with the texts, since they need a parse.
+        in_columns = [file for file in found if not plain_name(file.path).endswith(_FRAMES)]
+        if any(is_declared or is_annotated(file.path, encoding) for file in in_columns):
             treebanks += new
         else:
             is_whole_folder = os.path.isdir(source) and new == found

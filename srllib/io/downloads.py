@@ -1,6 +1,7 @@
 """Finding named data on this machine, or downloading it with a checksum."""
 
 import os
+import re
 import sys
 import tarfile
 from collections.abc import Iterable, Iterator
@@ -11,10 +12,11 @@ from urllib.request import urlopen
 
 import pooch
 
-from srllib.core.cache import cache_folder, content_checksum
+from srllib.core.cache import cache_folder, checksum, content_checksum
 from srllib.core.errors import SrllibError
-from srllib.core.outputs import atomic
+from srllib.core.outputs import atomic, write_text
 from srllib.core.parallel import progress
+from srllib.io import ewt
 from srllib.io.folders import LISTING, is_intact, members, unpacked
 
 REGISTRY = Path(__file__).with_name("registry.txt")
@@ -23,15 +25,23 @@ UP_STEMS = {
     "up-de": "UP_German/de-up",
     "up-es": "UP_Spanish-AnCora/es_ancora-up",
 }
-CORPUS_NAMES = ("wsj-sample", *UP_STEMS, "ontonotes-wsj")
+CORPUS_NAMES = ("wsj-sample", *UP_STEMS, "ewt-train", "ontonotes-wsj")
 
-PROPBANK_URL = (
-    "https://github.com/propbank/propbank-release/archive/"
-    "4abade0b53ce4a181e1d98b3518101c1a44d395a.tar.gz"
-)
-SKELETONS = "ontonotes/wsj-skeletons.tar.xz"
-# Of the files in the order of their names, since an archive's own bytes depend on who packed it.
-SKELETONS_CHECKSUM = "cba2d401b06b2802aa997e7189949dcf143463835b469f596eb2d3b916ec3c50"
+_COMMIT = "https://github.com/{}/archive/{}.tar.gz".format
+PROPBANK = _COMMIT("propbank/propbank-release", "4abade0b53ce4a181e1d98b3518101c1a44d395a")
+UD = _COMMIT("UniversalDependencies/UD_English-EWT", "15d613d8447b3478787d4c278730a1e48a945efb")
+SKELETONS, EWT_SOURCES = "ontonotes/wsj-skeletons.tar.xz", "ewt/sources.tar.xz"
+# The few files that we keep of a large repository: its address, and the folder that holds them.
+EXCERPTS = {
+    SKELETONS: {PROPBANK: "data/ontonotes/nw/wsj"},
+    EWT_SOURCES: {UD: "not-to-release", PROPBANK: "data/google/ewt"},
+}
+_IS_KEPT = re.compile(r"(\.gold_skel|/sources/\w+/[^/]+\.conllu|/files\.train)$").search
+# Of those files in the order of their names, since an archive's own bytes depend on who packed it.
+CHECKSUMS = {
+    SKELETONS: "cba2d401b06b2802aa997e7189949dcf143463835b469f596eb2d3b916ec3c50",
+    EWT_SOURCES: "f0caf3fb47ad1b56a0ad91ba05366ec9d0a65956cf29e7004af0d99f53c57218",
+}
 
 
 def data_folder() -> Path:
@@ -50,7 +60,13 @@ def named_corpus(name: str) -> list[Path]:
         trees = sorted(nltk_package("corpora/treebank").glob("combined/*.mrg"))
         return [*trees, nltk_package("corpora/propbank") / "prop.txt"]
     if name == "ontonotes-wsj":
-        return _skeletons(data_folder() / SKELETONS)
+        return _excerpt(SKELETONS)
+    if name == "ewt-train":
+        sources, version = _excerpt(EWT_SOURCES), checksum([ewt.__file__]) + CHECKSUMS[EWT_SOURCES]
+        if not (path := cache_folder() / name / version / "en_ewt-train.conllu").is_file():
+            with write_text(path) as stream:
+                stream.writelines(ewt.joined_lines(sources))
+        return [path]
     return [fetch(f"UP-1.0/{UP_STEMS[name]}-{part}.conllu") for part in ("dev", "test")]
 
 
@@ -89,30 +105,34 @@ def fetch(name: str) -> Path:
     return path
 
 
-def _skeletons(archive: Path) -> list[Path]:
-    """The Wall Street Journal's skeletons: a fifth of the release, kept as it streams by."""
-    if not archive.is_file():
-        advice = f"Get {PROPBANK_URL} some other way, and pack the .gold_skel files under its "
-        advice += f"data/ontonotes/nw/wsj as {archive}"
+def _excerpt(name: str) -> list[Path]:
+    """The files of one of `EXCERPTS`, which are picked as the repositories stream by."""
+
+    def checked(archive: Path) -> list[Path]:
+        files = sorted(
+            (f for f in members(archive) if _IS_KEPT(f.as_posix())), key=lambda f: f.name
+        )
+        return files if content_checksum(files) == CHECKSUMS[name] else []
+
+    if not (archive := data_folder() / name).is_file():
+        folders = " and ".join(f"{folder} of {url}" for url, folder in EXCERPTS[name].items())
+        advice = f"Get the folder {folders} some other way, and pack it all as {archive}"
         with atomic(archive) as scratch, _downloading(archive, advice):
-            _keep_skeletons(scratch)
-            if content_checksum(members(scratch)) != SKELETONS_CHECKSUM:
+            with tarfile.open(scratch, "w:xz", preset=1) as kept:
+                for url, folder in EXCERPTS[name].items():
+                    _keep(url, folder, kept)
+            if not checked(scratch):
                 raise ValueError("the hash differs")
-    if content_checksum(files := members(archive)) != SKELETONS_CHECKSUM:
+    if not (files := checked(archive)):
         raise _changed(archive)
     return files
 
 
-def _keep_skeletons(archive: Path) -> None:
-    with (
-        urlopen(PROPBANK_URL, timeout=30) as reply,
-        tarfile.open(None, "r|gz", reply) as release,
-        tarfile.open(archive, "w:xz", preset=1) as kept,
-    ):
-        for member in progress(release, "Downloading propbank-release", unit=" files"):
-            name = member.name.partition("/data/ontonotes/nw/wsj/")[2]
-            if name.endswith(".gold_skel"):
-                kept.addfile(member.replace(name=f"wsj/{name}"), release.extractfile(member))
+def _keep(url: str, folder: str, kept: tarfile.TarFile) -> None:
+    with urlopen(url, timeout=30) as reply, tarfile.open(None, "r|gz", reply) as repository:
+        for member in progress(repository, f"Downloading {folder}", unit=" files"):
+            if f"/{folder}/" in member.name and _IS_KEPT(member.name):
+                kept.addfile(member, repository.extractfile(member))
 
 
 @contextmanager

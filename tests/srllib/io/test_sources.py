@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pooch
 import pytest
-from samples import FIXTURES
+from corpus_files import tabbed
+from samples import FIXTURES, clauses, expected, found, written
 
 from srllib import SrllibError, read_corpus
 from srllib.core.cache import checksum
-from srllib.display.corpora import with_others
 from srllib.io import downloads
 from srllib.io.folders import files_under, unpacked
 
@@ -84,18 +84,73 @@ def test_a_package_of_nltk_is_fetched_and_unpacked(register, write, tmp_path):
 
 
 @pytest.fixture
-def release(server, write, tmp_path, empty_cache, monkeypatch):
-    """A small propbank-release on the server, packed as GitHub packs a commit."""
-    skeleton = (FIXTURES / "cases/corpora/release/a.gold_skel").read_text()
-    wsj = "tree/propbank-release-4abade0/data/ontonotes/nw/wsj"
-    kept = [write(skeleton, f"{wsj}/0{n}/wsj_0{n}01.gold_skel") for n in (0, 1)]
-    write("pointers", f"{wsj}/00/wsj_0001.prop")
-    write(skeleton, f"{wsj}/../xinhua/00/chtb_0001.gold_skel")
-    archive = shutil.make_archive(tmp_path / "served/release", "gztar", tmp_path / "tree")
+def repositories(server, write, tmp_path, empty_cache, monkeypatch):
+    """Serve small repositories, packed as GitHub packs a commit, in place of the real ones."""
     monkeypatch.setenv("SRLLIB_DATA", str(tmp_path / "data"))
-    monkeypatch.setattr(downloads, "PROPBANK_URL", f"{server}/release.tar.gz")
-    monkeypatch.setattr(downloads, "SKELETONS_CHECKSUM", checksum(kept))
-    return Path(archive)
+
+    def serve(excerpt, wanted, others):
+        for name, content in (wanted | others).items():
+            write(content, f"tree/{name}")
+        folders = {}
+        for url, folder in downloads.EXCERPTS[excerpt].items():
+            name = url.split("/")[4]
+            shutil.make_archive(tmp_path / "served" / name, "gztar", tmp_path / "tree", name)
+            folders[f"{server}/{name}.tar.gz"] = folder
+        kept = sorted((tmp_path / "tree" / name for name in wanted), key=lambda path: path.name)
+        monkeypatch.setitem(downloads.EXCERPTS, excerpt, folders)
+        monkeypatch.setitem(downloads.CHECKSUMS, excerpt, checksum(kept))
+
+    return serve
+
+
+@pytest.fixture
+def release(repositories, tmp_path):
+    skeleton = (FIXTURES / "cases/corpora/release/a.gold_skel").read_text()
+    news = "propbank-release/data/ontonotes/nw"
+    wanted = {f"{news}/wsj/0{n}/wsj_0{n}01.gold_skel": skeleton for n in (0, 1)}
+    others = {f"{news}/wsj/00/wsj_0001.prop": "", f"{news}/xinhua/00/chtb_0001.gold_skel": skeleton}
+    repositories(downloads.SKELETONS, wanted, others)
+    return tmp_path / "served/propbank-release.tar.gz"
+
+
+def test_ewt_train_is_fetched_and_joined(repositories, tmp_path):
+    trees = tabbed("""\
+1 The the DET DT _ 2 det _ _
+2 dogs dog NOUN NNS _ 3 nsubj _ _
+3 sat sit VERB VBD _ 0 root _ _
+4 , , PUNCT , _ 3 punct _ _
+5 on on ADP IN _ 6 case _ _
+6 mats mat NOUN NNS _ 3 obl _ _
+
+""")
+    spans = ["(ARG1*", "*)", "(V*)", "(ARG2*", "*", "*)"]
+    rows = [f"d 0 0 [WORD] X * - {'sit.01' if s == '(V*)' else '-'} {s}\n" for s in spans]
+    skeleton, shorter = "".join(rows) + "\n", "".join(rows[:3]) + "\n"
+    ud, propbank = "UD_English-EWT/not-to-release", "propbank-release/data/google/ewt/email/00"
+    names = ["kept", "no-skeleton", "other-sentences", "of-dev"]
+    wanted = {f"{ud}/sources/email/{name}.xml.conllu": 2 * trees for name in names}
+    wanted[f"{ud}/file-lists/files.train"] = "".join(f"email/{n}.xml.conllu\n" for n in names[:3])
+    skeletons = {"kept": shorter + skeleton, "other-sentences": skeleton, "of-dev": 2 * skeleton}
+    wanted |= {f"{propbank}/{name}.xml.gold_skel": text for name, text in skeletons.items()}
+    repositories(downloads.EWT_SOURCES, wanted, {f"{ud}/tools/sample.conllu": trees})
+    for _ in ("downloaded", "at hand"):
+        roles = [(1, 2, "sit", "dogs", "ARG1"), (1, 6, "sit", "mats", "ARG2")]
+        assert found(read_corpus("ewt-train")) == roles
+        shutil.rmtree(tmp_path / "served", ignore_errors=True)
+
+
+@pytest.mark.slow
+def test_ewt_train_is_the_corpus_that_was_joined_elsewhere(shared_data):
+    ours, theirs = read_corpus("ewt-train"), read_corpus(shared_data / "ewt/en_ewt-train.conllu.gz")
+    assert len(ours) == 53_161 and found(ours) == found(theirs)
+
+
+def test_a_named_corpus_is_fetched_and_read(register, write):
+    sentences = list(clauses(0, 5))
+    digest = pooch.file_hash(write(written(sentences, "up-en"), "served/up"))
+    names = [f"UP-1.0/{downloads.UP_STEMS['up-en']}-{part}.conllu" for part in ("dev", "test")]
+    register(dict.fromkeys(names, "up"), digest)
+    assert found(read_corpus("up-en")) == 2 * expected(sentences)
 
 
 def test_the_skeletons_are_fetched_once(release):
@@ -106,7 +161,7 @@ def test_the_skeletons_are_fetched_once(release):
 
 
 @pytest.mark.parametrize("fault", ["absent", "cut", "no archive", "changed"])
-def test_a_study_goes_on_without_the_skeletons(fault, release, small_corpus, monkeypatch, capsys):
+def test_a_failed_download_leaves_nothing(fault, release, monkeypatch):
     content = release.read_bytes()
     release.write_bytes(
         {"cut": content[: len(content) // 2], "changed": content}.get(fault, b"<p>")
@@ -114,19 +169,17 @@ def test_a_study_goes_on_without_the_skeletons(fault, release, small_corpus, mon
     if fault == "absent":
         release.unlink()
     elif fault == "changed":
-        monkeypatch.setattr(downloads, "SKELETONS_CHECKSUM", DIGEST)
+        monkeypatch.setitem(downloads.CHECKSUMS, downloads.SKELETONS, DIGEST)
     with pytest.raises(SrllibError, match="cannot download") as caught:
         read_corpus("ontonotes-wsj")
     assert "wsj-skeletons.tar.xz" in caught.value.advice and not files_under(
         downloads.data_folder()
     )
-    assert with_others(small_corpus, [], ["ontonotes-wsj"]) == [small_corpus]
-    assert "ontonotes-wsj is left out" in capsys.readouterr().out
 
 
 def test_other_skeletons_do_not_pass_for_the_named_ones(release, monkeypatch):
     read_corpus("ontonotes-wsj")
-    monkeypatch.setattr(downloads, "SKELETONS_CHECKSUM", DIGEST)
+    monkeypatch.setitem(downloads.CHECKSUMS, downloads.SKELETONS, DIGEST)
     with pytest.raises(SrllibError, match="wrong checksum"):
         read_corpus("ontonotes-wsj")
 
