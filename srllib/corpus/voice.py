@@ -12,6 +12,16 @@ _COORDINATED = ("COORD", "CONJ", "CJ", "CD")
 _PASSIVE_FEATURE = re.compile(r"(^|\|)(Voice=[\w,]*Pass|Voi=P(\||$))")
 # The Japanese and some Chinese treebanks mark the passive by its auxiliary alone.
 _PASSIVE_AUXILIARIES = frozenset(["れる", "られる", "被"])
+# Verbs that have no passive, or whose participle after 's is nearly always a perfect.
+_NEVER_PASSIVE = re.compile(
+    "been|got|gotten|had|gone|come|become|arrived|died|fallen|risen|happened|appeared|disappeared"
+    "|remained|stayed|lived|slept|seemed|tried|failed|refused|managed|decided|agreed|begun"
+)
+
+
+def is_perfect(participle: str, has_object: bool = False) -> bool:
+    """Whether 's before this participle is *has*: "he's tied the boat", but not "it's tied"."""
+    return has_object or bool(_NEVER_PASSIVE.fullmatch(participle))
 
 
 def is_passive(sentence: Sentence, verb: int) -> bool:
@@ -25,7 +35,10 @@ def is_passive(sentence: Sentence, verb: int) -> bool:
     if sentence.universal_tags[verb] != "_" or auxiliaries:
         return bool(auxiliaries & _PASSIVE_AUXILIARIES)
     if sentence.tags[verb] == "VBN":  # Penn
-        return not _auxiliary(sentence, verb) & HAVE
+        governor, word = _auxiliary(sentence, verb), sentence.words[verb].lower()
+        if governor & {"'s", "’s"}:
+            return not is_perfect(word, any(relations[child] == "OBJ" for child in children))
+        return not governor & HAVE
     if sentence.tags[verb] == "VVPP":  # German STTS
         return "werden" in _auxiliary(sentence, verb)
     return False

@@ -1,7 +1,8 @@
 """Handing a tagger from the notebook that trains it to the others of a study.
 
-A tagger's file is `{prefix}-{kind}-{split}.model`. Beside it lies a checksum of that file and of
-all that made the tagger, so that a later notebook loads no other than it would have trained.
+A tagger's file is `{prefix}-{kind}-{split}.model`, with "-gis" after the split if GIS trained it.
+Beside it lies a checksum of that file and of all that made the tagger, so that a later notebook
+loads no other than it would have trained.
 """
 
 import hashlib
@@ -37,7 +38,8 @@ def load_if_saved(tagger: Tagger, split: Split, prefix: str) -> Tagger:
 
 
 def _file(tagger: Tagger, split: Split, prefix: str) -> Path:
-    return Path(f"{prefix}-{tagger.kind}-{split.name}.model")
+    trainer = "-gis" if tagger.settings().get("trainer") == "gis" else ""
+    return Path(f"{prefix}-{tagger.kind}-{split.name}{trainer}.model")
 
 
 def _origin(tagger: Tagger, split: Split, file: Path) -> str:

@@ -1,7 +1,10 @@
 """A researcher's own templates and atoms: checked, bound to a tagger, and recognised on loading."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from itertools import cycle, product
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -9,7 +12,7 @@ from pandas.api.types import is_scalar
 
 from srllib.core.errors import SrllibError, check_choice
 from srllib.corpus.frames import Frame
-from srllib.corpus.trees import parse_tree
+from srllib.corpus.trees import align_leaves, parse_tree
 from srllib.tagging.features import PAPER_ATOMS, describe
 from srllib.tagging.segments import Parse, Segment
 from srllib.tagging.templates import Template, names_in, split_atom
@@ -18,8 +21,8 @@ Atom = Callable[[Any], Any]
 
 # The search keeps a state for each choice of this many labels.
 LONGEST_HISTORY = 3
-# How many training sentences are saved, to recognise the atoms by.
-SAMPLES = 100
+# Sentences of our own. What an atom answers on them is saved, to recognise it by.
+_PROBES = Path(__file__).with_name("probes.txt")
 
 _BUILT_IN = (*PAPER_ATOMS, "c", "r")
 _defined: dict[str, Atom] = {}
@@ -72,10 +75,14 @@ def user_atoms(templates: Sequence[Template], bound: Mapping[str, Atom]) -> dict
 
 
 def atoms_of(
-    parse: Parse, frame: Frame, segments: Sequence[Segment], functions: Mapping[str, Atom]
+    parse: Parse,
+    frame: Frame,
+    segments: Sequence[Segment],
+    functions: Mapping[str, Atom],
+    voice_rule: str,
 ) -> list[dict[str, str]]:
     """Each segment's atoms: the paper's, and those of the user's functions."""
-    rows = describe(parse, frame, segments)
+    rows = describe(parse, frame, segments, voice_rule)
     for row, segment in zip(rows, segments, strict=True) if functions else []:
         view = _view(parse, frame, segment, row)
         row |= {name: _value(name, function, view) for name, function in functions.items()}
@@ -113,43 +120,41 @@ def _value(name: str, function: Atom, segment: SimpleNamespace) -> str:
     return " ".join(map(str, pieces))
 
 
-def samples_of(
-    frames: Iterable[tuple[Parse | None, Frame]], functions: Mapping[str, Atom]
-) -> list[Any]:
-    """Some training sentences with the values that the user's atoms gave there, as JSON.
+def samples_of(functions: Mapping[str, Atom], frames: Sequence[str], voice_rule: str) -> list[Any]:
+    """The values that the user's atoms give on the probes, with each word as the target.
 
     Behaviour tells a changed atom better than code does: it shows a new helper or word list, and
     hides a new comment or version of Python.
     """
-    samples = []
-    for parse, frame in frames:
-        if not parse:
-            continue
-        segments = parse.segments(frame.target)
-        rows = atoms_of(parse, frame, segments, functions)
-        sample = {
-            "parse": [parse.text, str(parse.tree), parse.spans],
-            "frame": [frame.target, frame.name, frame.lu],
-            "values": {name: [row[name] for row in rows] for name in functions},
-        }
-        samples.append(sample)
+    samples, names = [], cycle(frames)
+    for brackets in _PROBES.read_text("utf-8").splitlines() if functions else []:
+        tree = parse_tree(brackets)
+        text = " ".join(f"{leaf.word}" for leaf in tree.leaves())
+        spans = align_leaves(tree, text)
+        for span, name in product(spans, functions):
+            sample = {"parse": [text, brackets, spans], "frame": [[span], next(names)]}
+            with suppress(SrllibError):  # an atom may be made for its user's sentences alone
+                values = _values(sample, name, functions[name], voice_rule)
+                samples.append(sample | {"values": {name: values}})
     return samples
 
 
-def check_samples(samples: Sequence[Any], functions: Mapping[str, Atom]) -> None:
+def check_samples(samples: Sequence[Any], functions: Mapping[str, Atom], voice_rule: str) -> None:
     """Refuse an atom that answers otherwise than it did in training."""
     for sample in samples:
-        (text, brackets, spans), (target, *names) = sample["parse"], sample["frame"]
-        parse = Parse(text, parse_tree(brackets), list(map(tuple, spans)))
-        frame = Frame(tuple(map(tuple, target)), *names)
-        segments = parse.segments(frame.target)
-        rows = atoms_of(parse, frame, segments, functions)
-        for name, values in sample["values"].items():
-            for row, segment, value in zip(rows, segments, values, strict=True):
-                if row[name] != value:
-                    advice = (
-                        f"For {text[segment.start : segment.end]!r} it gave {value!r}, and it "
-                        f"gives {row[name]!r}. Restore its function, or fit the model again."
-                    )
-                    problem = "an atom differs from the one that the model was fitted with"
-                    raise SrllibError(problem, value=name, advice=advice)
+        for name, then in sample["values"].items():
+            if (now := _values(sample, name, functions[name], voice_rule)) != then:
+                advice = (
+                    f"On the segments of {sample['parse'][0]!r} it gave {then}, and it gives "
+                    f"{now}. Restore its function, or fit the model again."
+                )
+                problem = "an atom differs from the one that the model was fitted with"
+                raise SrllibError(problem, value=name, advice=advice)
+
+
+def _values(sample: Any, name: str, function: Atom, voice_rule: str) -> list[str]:
+    (text, brackets, spans), (target, *names) = sample["parse"], sample["frame"]
+    parse = Parse(text, parse_tree(brackets), list(map(tuple, spans)))
+    frame = Frame(tuple(map(tuple, target)), *names)
+    rows = atoms_of(parse, frame, parse.segments(frame.target), {name: function}, voice_rule)
+    return [row[name] for row in rows]

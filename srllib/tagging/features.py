@@ -1,35 +1,36 @@
 """Sections 2.2 and 2.3: the features of a segment, which are the atoms of templates."""
 
-import re
 from collections.abc import Sequence
 
 from srllib.corpus.frames import Frame
 from srllib.corpus.heads import head_leaf
 from srllib.corpus.trees import Tree
 from srllib.tagging.segments import Parse, Segment
+from srllib.tagging.voice import follows_an_auxiliary, is_passive
 
 PAPER_ATOMS = (
     *("target", "lexunit", "ltype", "frame", "voice"),
     *("path", "ppath", "head", "pt", "lf", "pos", "order", "syn"),
 )
 
-_PASSIVE = re.compile(
-    r"(?:\b(?:be|am|is|are|was|were|been|being|get|gets|got|gotten|getting)|'s|'re|'m)"
-    r"(?:\s+(?:\w+ly|n't|not|never|also|often|then|now|all|still|already|always|just))*\s+$",
-    re.IGNORECASE,
-)
+VOICE_RULES = ("tree", "words")
 _CLAUSES = ("S", "SQ", "SINV")
 
 
-def describe(parse: Parse, frame: Frame, segments: Sequence[Segment]) -> list[dict[str, str]]:
+def describe(
+    parse: Parse, frame: Frame, segments: Sequence[Segment], voice_rule: str = "tree"
+) -> list[dict[str, str]]:
     """Each segment's atoms. `order` and `syn` take all of the segments for elements."""
     predicate = (parse.covering(frame.target) or parse.leaves)[0]
     start = parse.spans[predicate.start][0]
     target = " ".join(parse.text[slice(*piece)] for piece in frame.target).lower()
     lexunit = frame.lu or f"{target}.{predicate.label[0].lower().replace('j', 'a')}"
     ltype = lexunit.rpartition(".")[2]
-    after_auxiliary = _PASSIVE.search(parse.text, max(0, start - 60), start)
-    passive = ltype == "v" and after_auxiliary and not target.endswith("ing")
+    passive = ltype == "v" and (
+        is_passive(predicate)
+        if voice_rule == "tree"
+        else follows_an_auxiliary(parse.text, start, target)
+    )
     rows = []
     for order, segment in enumerate(segments):
         path, head = _path(segment.node, predicate), head_leaf(segment.node)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from importlib.util import find_spec
 from typing import Any
 
 import pandas as pd
@@ -18,6 +17,7 @@ from srllib.corpus.splits import Inventory, Split
 from srllib.maxent.search import Path
 from srllib.maxent.trainers import TRAINERS
 from srllib.tagging import atoms, templates
+from srllib.tagging.features import VOICE_RULES
 from srllib.tagging.segments import Parse, Segment
 from srllib.tagging.sequence_classifier import Items, SequenceClassifier
 from srllib.tagging.tagger import Tagger
@@ -35,8 +35,8 @@ class PaperTagger(Tagger):
     `trainer` is "lbfgs" or "gis", and runs for at most `iterations`. A `threshold` of 0.5 is plain
     Viterbi search, and a lower one finds more elements; it can be changed after fitting.
     The templates are the paper's Tables 2 and 3, and `without` names groups of atoms to leave out.
-    `parser` is "charniak", whose `overparsing` trades speed for accuracy, or "spacy"; the default
-    is the first if it is installed. After `fit`, `history_` has each stage's loss by iteration.
+    `parser` is "spacy", or the paper's "charniak", whose `overparsing` trades speed for accuracy.
+    `voice_rule` reads the "tree" or just the "words". `history_` has the losses of a fit.
     """
 
     kind = "paper"
@@ -50,8 +50,9 @@ class PaperTagger(Tagger):
     identification_templates: Sequence[Template] = tuple(templates.IDENTIFICATION)
     role_templates: Sequence[Template] = tuple(templates.CLASSIFICATION)
     without: Sequence[str] = ()
-    parser: str | None = None
+    parser: str = "spacy"
     overparsing: int = 4
+    voice_rule: str = "tree"
 
     def __post_init__(self) -> None:
         check_choice("trainer", self.trainer, TRAINERS)
@@ -63,7 +64,8 @@ class PaperTagger(Tagger):
         self.without = tuple(as_list(self.without))
         for group in self.without:
             check_choice("feature group", group, templates.FEATURE_GROUPS)
-        self.parser = _default_parser() if self.parser is None else self.parser
+        self.parser = self.parser or "spacy"
+        check_choice("voice rule", self.voice_rule, VOICE_RULES)
         check_choice("parser", self.parser, PARSERS)
         for setting, label_atom in (("identification_templates", "c"), ("role_templates", "r")):
             checked = atoms.checked_templates(setting, getattr(self, setting), label_atom)
@@ -86,8 +88,7 @@ class PaperTagger(Tagger):
             self.identifier_.fit(classes, *training, self.identification_variance, self.jobs),
             self.classifier_.fit(roles, *training, self.role_variance, self.jobs),
         ]
-        sampled = split.train[:: len(split.train) // atoms.SAMPLES + 1] if self._atoms else []
-        self.atom_samples_ = atoms.samples_of(self._frames(sampled), self._atoms)
+        self._sample_atoms()
 
     def training_items(self, sentences: Sequence[FrameSentence]) -> tuple[list[Items], list[Items]]:
         """The sequences that identification and classification learn from."""
@@ -136,7 +137,7 @@ class PaperTagger(Tagger):
                     element.probability = math.exp(step) * (element.probability or 1)
 
     def _items(self, parse: Parse, frame: Frame, segments: list[Segment]) -> Items:
-        described = atoms.atoms_of(parse, frame, segments, self._atoms)
+        described = atoms.atoms_of(parse, frame, segments, self._atoms, self.voice_rule)
         return Items(f"{frame.name}", described, [None] * len(segments))
 
     def _role_items(self, parse: Parse, frame: Frame, elements: list[Element]) -> Items:
@@ -227,7 +228,7 @@ class PaperTagger(Tagger):
 
     @classmethod
     def upgrade(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        return {"parser": "charniak"} | settings
+        return {"parser": "charniak", "voice_rule": "words"} | settings
 
     def _make_stages(self) -> None:
         roles = {frame: sorted(names) for frame, names in self.inventory_.roles.items()}
@@ -242,6 +243,10 @@ class PaperTagger(Tagger):
         self.identifier_ = SequenceClassifier(table_2, "c", dict.fromkeys(roles, CLASSES))
         self.classifier_ = SequenceClassifier(table_3, "r", roles)
 
+    def _sample_atoms(self) -> None:
+        frames = list(self.inventory_.roles)
+        self.atom_samples_ = atoms.samples_of(self._atoms, frames, self.voice_rule)
+
     def _parts(self) -> Parts:
         return {
             "inventory": asdict(replace(self.inventory_, relations=[])),
@@ -253,8 +258,8 @@ class PaperTagger(Tagger):
 
     def _restore(self, parts: Parts) -> None:
         self.inventory_, self.losses_ = Inventory(**parts["inventory"]), parts["losses"]
-        self.atom_samples_ = parts.get("atom_samples", [])
-        atoms.check_samples(self.atom_samples_, self._atoms)
+        atoms.check_samples(parts.get("atom_samples", []), self._atoms, self.voice_rule)
+        self._sample_atoms()  # an earlier release's samples are training sentences
         self._make_stages()
         self.identifier_.restore(parts, "identifier")
         self.classifier_.restore(parts, "classifier")
@@ -274,10 +279,3 @@ def _in_order(frame: Frame) -> list[Element]:
 
 def _is_complete(frame: Frame) -> bool:
     return frame.elements is not None and all(element.role for element in frame.elements)
-
-
-def _default_parser() -> str:
-    if find_spec("bllipparser"):
-        return "charniak"
-    log.warning("Charniak's parser is not installed, so the paper's tagger takes parser='spacy'.")
-    return "spacy"

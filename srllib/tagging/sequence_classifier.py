@@ -27,7 +27,8 @@ class Items(NamedTuple):
 class SequenceClassifier:
     """`choices[frame]` lists the labels of a frame's items. `label_atom` names them in templates.
 
-    A feature is one value of one template. Features are numbered template by template.
+    A feature is one value of one template. Features are numbered template by template. The
+    vocabulary has the values' hashes, sorted, so that a saved model quotes no training sentence.
     """
 
     def __init__(
@@ -47,8 +48,8 @@ class SequenceClassifier:
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[list[int]]]:
         """Learn the vocabulary, and return the first four arguments of a `FastProblem`."""
         columns = self._columns(sequences)
-        values = [_joined(columns[atom] for atom in template) for template in self.templates]
-        codes, self.vocabulary = zip(*map(pd.factorize, values), strict=True)
+        values = (pd.Series(_hashed(_joined(map(columns.get, t)))) for t in self.templates)
+        codes, self.vocabulary = zip(*(v.factorize(sort=True) for v in values), strict=True)
         groups: dict[tuple[int, ...], int] = {}
         group, gold = [], []
         for frame, _, labels in sequences:
@@ -126,13 +127,16 @@ class SequenceClassifier:
         return pd.DataFrame(table).sort_values("weight", ascending=False, ignore_index=True)
 
     def parts(self, name: str) -> Parts:
-        vocabulary = [values.tolist() for values in self.vocabulary]
-        parts = {"vocabulary": vocabulary, **self.weights._asdict()}
+        parts = {f"hashes-{n}": hashes.to_numpy() for n, hashes in enumerate(self.vocabulary)}
+        parts |= self.weights._asdict()
         return {f"{name}/{key}": part for key, part in parts.items()}
 
     def restore(self, parts: Parts, name: str) -> None:
-        saved = zip(self.templates, parts[f"{name}/vocabulary"], strict=True)
-        self.vocabulary = tuple(pd.Index(values, dtype="str") for _, values in saved)
+        # Earlier releases saved the values themselves.
+        for n, values in enumerate(parts.get(f"{name}/vocabulary", [])):
+            parts[f"{name}/hashes-{n}"] = _hashed(values)
+        hashes = (parts[f"{name}/hashes-{n}"] for n in range(len(self.templates)))
+        self.vocabulary = tuple(map(pd.Index, hashes))
         self.weights = Weights._make(parts[f"{name}/{key}"] for key in Weights._fields)
 
     def _columns(self, sequences: Sequence[Items]) -> pd.DataFrame:
@@ -154,7 +158,7 @@ class SequenceClassifier:
 
     def _features(self, template: int, values: Any) -> np.ndarray:
         """The features that are these values of a template, with -1 for one never seen."""
-        places = self.vocabulary[template].get_indexer(values)
+        places = self.vocabulary[template].get_indexer(_hashed(values))
         return np.where(places < 0, -1, places + sum(map(len, self.vocabulary[:template])))
 
     def _history_scores(
@@ -173,7 +177,7 @@ class SequenceClassifier:
             return labels.reshape(-1, *[1] * (-offset - 1)) if -offset <= earlier else _OUTSIDE
 
         values = np.array(_joined(map(values_of, self.templates[template])), object)
-        features = self._features(template, pd.Index(values.ravel(), dtype="str"))
+        features = self._features(template, values.ravel())
         scores, trained = np.zeros((len(features), len(labels))), features >= 0
         scores[trained] = self.weights.scores(features[trained, None], self._label_ids[frame])
         return scores.reshape(*values.shape, len(labels))
@@ -182,3 +186,9 @@ class SequenceClassifier:
 def _joined(atoms: Iterable[Any]) -> Any:
     """A template's value: those of its atoms, with tabs between. They may be whole columns."""
     return functools.reduce(lambda left, right: left + "\t" + right, atoms)
+
+
+def _hashed(values: Any) -> np.ndarray:
+    """64 bits for each string, which are the same on every machine."""
+    codes, distinct = pd.Index(values, dtype="str").factorize()
+    return pd.util.hash_array(distinct.to_numpy(object), categorize=False)[codes]

@@ -71,12 +71,9 @@ def test_the_stand_in_tags_sentences_without_trees_and_is_saved(tmp_path, caplog
     assert "1 frame(s) got no roles" in caplog.text
 
 
-def test_the_default_is_charniaks_where_it_is_installed(monkeypatch, caplog):
-    monkeypatch.setattr("srllib.tagging.paper.find_spec", lambda name: True)
-    assert PaperTagger().parser == "charniak" and not caplog.text
-    monkeypatch.setattr("srllib.tagging.paper.find_spec", lambda name: None)
+def test_the_default_is_spacys_whatever_is_installed(monkeypatch):
+    assert PaperTagger().parser == PaperTagger(parser=None).parser == "spacy"
     monkeypatch.setattr(parsing, "find_spec", lambda name: None)
-    assert PaperTagger().parser == "spacy" and "parser='spacy'" in caplog.text
     with pytest.raises(SrllibError, match="Charniak's parser is missing"):
         PaperTagger(parser="charniak").fit(UNPARSED)
     with pytest.raises(SrllibError, match="charniak, spacy"):

@@ -1,6 +1,8 @@
 """A researcher's own templates and atoms."""
 
 import pickle
+import re
+import zipfile
 
 import cloudpickle
 import pytest
@@ -11,6 +13,7 @@ from srllib import PaperTagger, SrllibError
 from srllib.corpus.example import PAPER_SENTENCE
 from srllib.tagging import atoms
 from srllib.tagging.atoms import atom
+from srllib.tagging.sequence_classifier import _hashed
 
 TRAIN, GOLD = list(cooking(0, 40)), list(cooking(1, 10))
 ASKED = srllib.questions(GOLD, "A")
@@ -45,9 +48,9 @@ def test_the_templates_decide_the_answers_and_are_saved(tmp_path):
     assert labels(STOCK.with_settings().fit(TRAIN).predict(ASKED)) == labels(GOLD)
 
 
-def test_a_model_of_the_first_format_has_the_papers_templates_and_parser():
+def test_a_model_of_the_first_format_has_the_papers_templates_and_rules():
     old = srllib.load_tagger(FIXTURES / "format-1/paper.model")
-    assert old.parser == "charniak"
+    assert (old.parser, old.voice_rule) == ("charniak", "words")
     assert old.role_templates == STOCK.role_templates
     assert old.identification_templates == STOCK.identification_templates
 
@@ -89,6 +92,40 @@ def test_loading_needs_the_same_atom(tmp_path):
     assert labels(tagger.with_settings(threshold=0.5).predict(ASKED)) == labels(GOLD)
     define_first_word(str.casefold)
     assert srllib.load_tagger(tmp_path / "model").predict(ASKED) == tagger.predict(ASKED)
+
+
+def test_a_saved_model_holds_no_word_of_its_training_sentences(tmp_path):
+    @atom
+    def whole(segment):
+        return segment.sentence
+
+    text = "Zelda told the nurse about zymosis ."
+    elements = [srllib.Element(0, 5, "Speaker"), srllib.Element(11, 20, "Addressee")]
+    frame = srllib.Frame(((6, 10),), "Telling", "tell.v", elements)
+    templates = [("whole",), ("head_-1", "head", "head_1")]
+    tagger = PaperTagger(identification_templates=templates, role_templates=templates)
+    tagger.fit([srllib.FrameSentence(text, [frame])]).save(tmp_path / "model")
+    with zipfile.ZipFile(tmp_path / "model") as model:
+        assert not re.search(
+            b"(?i)zelda|told|nurse|zymosis", b"".join(map(model.read, model.namelist()))
+        )
+    # In the order of their first use, the hashes of single words would spell the sentence.
+    assert all(hashes.is_monotonic_increasing for hashes in tagger.identifier_.vocabulary)
+
+
+def test_the_hash_of_a_feature_never_changes():
+    assert list(_hashed(["foo"])) == [3600424527151052760]
+
+
+def test_an_atom_may_fail_on_sentences_that_are_not_its_users(tmp_path):
+    lengths = {sentence.text: len(sentence.text) for sentence in TRAIN}
+
+    @atom
+    def length(segment):
+        return lengths[segment.sentence]
+
+    PaperTagger(role_templates=["length"]).fit(TRAIN).save(tmp_path / "model")
+    assert srllib.load_tagger(tmp_path / "model").is_fitted
 
 
 def test_templates_changed_after_fitting_are_refused(tmp_path):
