@@ -1,7 +1,6 @@
 """Sentences with frames, as a table and as a drawing."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 import pandas as pd
 
@@ -58,13 +57,10 @@ def element_table(sentences: Sequence[FrameSentence], first: int = 0) -> pd.Data
     if "start" in keys and "sentence_start" not in keys:
         names["start"] = "sentence_start"
     for key, name in names.items():
-        table[name] = _column([extra.get(key) for extra in extras])
+        values = [extra.get(key) for extra in extras]
+        # With a gap among them, whole numbers must not become floats, which would round long ids.
+        table[name] = pd.Series(values, dtype=object if any(v is None for v in values) else None)
     return table
-
-
-def _column(values: list[Any]) -> pd.Series:
-    """With a gap among them, whole numbers must not become floats, which would round long ids."""
-    return pd.Series(values, dtype=object if any(value is None for value in values) else None)
 
 
 def drawn_frame(text: str, frame: Frame, heading: str = "") -> str:

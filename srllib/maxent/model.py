@@ -59,8 +59,8 @@ class MaxEnt(Model):
 
     def step(self, features: Features, labels: Iterable[Hashable]) -> pd.DataFrame:
         """Make one GIS update. A row for each weight shows its counts, its value and its update."""
-        before = self._fitted_weights()
-        events, gold = _table(features), _labels(features, labels)
+        self._check_fitted()
+        before, events, gold = self.weights_, _table(features), _labels(features, labels)
         problem = self._problem(events, gold, before.index, before.columns)
         weights = before.to_numpy().ravel()
         expected = problem.counts(problem.probabilities(weights)[1])
@@ -76,7 +76,8 @@ class MaxEnt(Model):
 
     def predict_proba(self, features: Features) -> pd.DataFrame:
         """A row for each event, and a column for each label. A value never seen adds nothing."""
-        W, events = self._fitted_weights(), _table(features)
+        self._check_fitted()
+        W, events = self.weights_, _table(features)
         if unknown := events.columns.difference(W.index.unique("feature"), sort=False).tolist():
             log.warning(f"These features have no weights, and add nothing: {unknown}")
         X = _indicators(events, W.index)
@@ -111,12 +112,6 @@ class MaxEnt(Model):
         columns = pd.Index(list(_from_json(parts["labels"])), name="label", tupleize_cols=False)
         self.weights_ = pd.DataFrame(parts["weights"], rows, columns)
         self.history_ = pd.DataFrame(enumerate(parts["losses"]), columns=["iteration", "loss"])
-
-    def _fitted_weights(self) -> pd.DataFrame:
-        if not hasattr(self, "weights_"):
-            advice = "Call fit first. With iterations=0 it leaves the weights at zero."
-            raise SrllibError("the model is not fitted", advice=advice)
-        return self.weights_
 
 
 def load_maxent(path: StrPath) -> MaxEnt:

@@ -105,3 +105,10 @@ def test_a_saved_classifier_answers_and_steps_as_before(tmp_path):
     pd.testing.assert_frame_equal(loaded.history_, model.history_)
     with pytest.raises(srllib.SrllibError, match="cannot be saved"):
         srllib.MaxEnt().fit([{"a": frozenset()}], [1]).save(tmp_path / "other")
+
+
+def test_an_unfitted_classifier_neither_steps_nor_answers():
+    with pytest.raises(SrllibError, match="not fitted"):
+        MaxEnt().step(EVENTS, ROLES)
+    with pytest.raises(SrllibError, match="not fitted"):
+        MaxEnt().predict(EVENTS)
