@@ -1,1 +1,1 @@
-"""The widgets of notebook 06."""
+"""The widgets of notebooks 06 and 11."""

@@ -18,7 +18,7 @@ _PARTS: Any = TEMPLATES.get_template("explorers.html").module
 
 
 class Panel(widgets.VBox):
-    """`view` takes the controls' values by name.
+    """`view` takes the controls' values by name, and `topic` picks the hint on how to use them.
 
     A widget dies with its kernel, so an ordinary output holds a copy of its view. `saved_view`, if
     given, draws that copy without the corpus's words.
@@ -26,6 +26,7 @@ class Panel(widgets.VBox):
 
     def __init__(
         self,
+        topic: str,
         controls: dict[str, Any],
         view: Callable[..., markup.Html],
         saved_view: Callable[..., markup.Html] | None = None,
@@ -33,15 +34,15 @@ class Panel(widgets.VBox):
         self._controls, self._view, self._saved_view = controls, view, saved_view
         self._output = widgets.HTML().add_class("jp-RenderedHTMLCommon").add_class("srllib-live")
         self._handles: list[Any] = []
-        self._is_drawing = False
+        self._is_drawing, self._hint = False, _PARTS.hints[topic]
         super().__init__([*controls.values(), self._output])
         for control in controls.values():
             control.observe(self._redraw, "value")
         self._redraw()
 
     def _ipython_display_(self) -> None:
-        text = "Run this cell in JupyterLab to get its controls."
-        display(self._repr_mimebundle_() | {"text/plain": text}, raw=True)
+        # A static page shows a widget's plain text.
+        display(self._repr_mimebundle_() | {"text/plain": ""}, raw=True)
         self._handles.append(display(self._copy, display_id=True))
 
     def _redraw(self, change: object = None) -> None:
@@ -61,16 +62,15 @@ class Panel(widgets.VBox):
             self._copy = markup.Html(_PARTS.copy(Markup(saved.content), stamp), saved.text)
             for handle in filter(None, self._handles):
                 handle.update(self._copy)
-            self._output.value = _PARTS.live(Markup(live._repr_html_()), stamp, saved != live)
+            content = Markup(live._repr_html_())
+            self._output.value = _PARTS.live(content, stamp, saved != live, self._hint)
 
     def _values(self) -> dict[str, Any]:
         return {name: control.value for name, control in self._controls.items()}
 
 
-def set_options(control: Any, options: list[Any]) -> Any:
-    """Give a dropdown these options, keep its value if that is one of them, and return it."""
-    value = control.value
-    if list(control.options) != options:
-        control.options = options
-        control.value = value if value in options else next(iter(options), None)
+def set_options(control: Any, options: list[Any], value: Any) -> Any:
+    """Give a dropdown these options, choose `value` or else the first, and return the choice."""
+    control.options = options
+    control.value = value if value in options else next(iter(options), None)
     return control.value

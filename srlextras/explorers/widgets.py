@@ -1,41 +1,48 @@
-"""The widgets of `06_explore`. Each also leaves its view in the saved notebook and the report."""
+"""The widgets of notebooks 06 and 11. Each also leaves its view in the saved notebook and the report."""
 
 import difflib
 import functools
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
 from markupsafe import Markup
 
-from srlextras.explorers.glossary import feature_key
 from srlextras.explorers.panel import TEMPLATES, Panel, set_options
 from srlextras.lexicon.entries import Lexicon
+from srlextras.shared.model import SharedModel
 from srlextras.texts.tag import tag
 from srlextras.texts.taggers import resolved
 from srllib.core import markup
 from srllib.corpus.sentence_list import drawn_frame
 from srllib.experiments.comparison import compare
-from srllib.experiments.sweeps import inducer_at
+from srllib.induction.ordering import OrderingModel
 from srllib.io.corpora import read_corpus
 from srllib.tagging.tagger import Tagger
 
 ANY = "(any)"
+# What the names in the full tagger's features mean.
+GLOSSARY = Path(__file__).with_name("glossary.txt").read_text("utf-8").splitlines()
 
+Options = dict[str, Any] | None
 _VIEWS: Any = TEMPLATES.get_template("explorers.html").module
 
 
 class VerbExplorer:
     """Pick a corpus, a model and K, and read what was learned of a verb.
 
-    `reading` holds `read_corpus`'s options for the first corpus.
+    For the first corpus, `reading` holds `read_corpus`'s options and `shared` the shared model's.
     """
 
-    def __init__(self, corpora: Sequence[str], reading: dict[str, Any] | None = None) -> None:
-        self.corpora, self.reading = list(dict.fromkeys(corpora)), reading or {}
+    def __init__(
+        self, corpora: Sequence[str], reading: Options = None, shared: Options = None
+    ) -> None:
+        self.corpora, self.reading, self.shared = list(dict.fromkeys(corpora)), reading, shared
         self.fitted = functools.lru_cache(16)(self._fit)
 
     def view(self, corpus: str, model: str, k: int, verb: str = "", words: bool = True) -> Any:
@@ -65,14 +72,41 @@ class VerbExplorer:
             controls["verb"].options = self.fitted(corpus, model, k)[0].verbs
             return self.view(corpus, model, k, verb)
 
-        return Panel(controls, view, functools.partial(self.view, words=save_words))
+        return Panel("verb", controls, view, functools.partial(self.view, words=save_words))
 
     def _fit(self, name: str, model: str, k: int) -> tuple[Lexicon, str]:
-        corpus = read_corpus(name, **(self.reading if name == self.corpora[0] else {}))
-        result = compare(corpus, {model: inducer_at({"model": model, "primary_roles": k})})
+        reading, shared = (self.reading, self.shared) if name == self.corpora[0] else ({}, {})
+        corpus = read_corpus(name, **reading or {})
+        inducer = SharedModel(**shared or {}) if model == "shared" else OrderingModel()
+        result = compare(corpus, {model: inducer.with_settings(primary_roles=k)})
         score = f": F1 {result.f1(model):.1f}" if corpus.has_gold else ""
         summary = f"The {model} model with K = {k} on {corpus.name}{score}."
-        return Lexicon.of(corpus, result.answers(model)["role"]), summary
+        return result.model(model).lexicon(corpus), summary
+
+
+class UseExplorer:
+    """Pick a count of a lexicon's alternations by its verb and form, and read its sentences."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.uses = lexicon.uses()
+        self.uses["file"] = [Path(file).name for file in self.uses["file"]]
+
+    def view(self, verb: str, form: str, words: bool = True) -> Any:
+        rows = self.uses[(self.uses["verb"] == verb) & (self.uses["form"] == form)]
+        rows = rows[["file", "sentence", "predicate", *["text"] * words]]
+        content = _VIEWS.uses(verb, form, list(rows), rows.to_numpy().tolist())
+        return markup.Html(content, f"{len(rows):,} use(s) of {verb} as {form}.")
+
+    def widget(self, verb: str = "", save_words: bool = False) -> Panel:
+        controls = {name: widgets.Dropdown(description=name.title()) for name in ("verb", "form")}
+        verbs = sorted(set(self.uses["verb"]))
+        set_options(controls["verb"], verbs, verb)
+
+        def view(verb: str, form: str) -> Any:
+            forms = _counted(self.uses["form"][self.uses["verb"] == verb]).index[::-1]
+            return self.view(verb, set_options(controls["form"], list(forms), form))
+
+        return Panel("use", controls, view, functools.partial(self.view, words=save_words))
 
 
 class SentenceExplorer:
@@ -107,7 +141,8 @@ class SentenceExplorer:
         sentence, frame, chosen = self.elements(text)[element]
         alone = Markup(drawn_frame(sentence.text, replace(frame, elements=[chosen])))
         reasons = self.reasons(text, element)
-        key = feature_key(reasons["feature"])
+        names = re.findall(r"\w+", " ".join(reasons["feature"]))
+        key = [line.split(": ") for line in GLOSSARY if line.partition(":")[0] in names]
         content = _VIEWS.sentence(frames, chosen.role, alone, reasons.to_dict("records"), key)
         return markup.Html(content, f"<The frames, and the reasons for {element}>")
 
@@ -121,9 +156,10 @@ class SentenceExplorer:
         }
 
         def view(text: str, element: str) -> Any:
-            return self.view(text, set_options(controls["element"], list(self.elements(text))))
+            elements = list(self.elements(text))
+            return self.view(text, set_options(controls["element"], elements, element))
 
-        return Panel(controls, view)
+        return Panel("sentence", controls, view)
 
 
 class ErrorExplorer:
@@ -165,14 +201,14 @@ class ErrorExplorer:
             # Each filter offers only what the ones above it leave, commonest first.
             for name in titles:
                 values = _counted(self._filtered(system, wanted)[name]).index
-                wanted[name] = set_options(controls[name], [ANY, *values])
+                wanted[name] = set_options(controls[name], [ANY, *values], choice[name])
             pages = math.ceil(len(self._filtered(system, wanted)) / choice["count"])
             controls["page"].max = max(1, pages)
             controls["page"].value = page if choice | wanted == last_choice else 1
             last_choice.update(choice | wanted)
             return self.view(choice["count"], controls["page"].value, system, **wanted)
 
-        return Panel(controls, view)
+        return Panel("errors", controls, view)
 
     def _errors(self, system: str) -> pd.DataFrame:
         errors = self.result.errors(system).query("outcome != 'correct'")

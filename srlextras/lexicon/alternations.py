@@ -10,9 +10,11 @@ from srlextras.lexicon.gaps import may_have_object_elsewhere
 from srlextras.rules import Condition
 from srllib.corpus.corpus import Corpus
 
+NOT_MEASURED, UNTOLD = "not measured", "lone subject"
 ALTERNATIONS = {
     "causative": ("transitive", "patient subject"),
     "object drop": ("transitive", "agent subject"),
+    NOT_MEASURED: ("transitive", UNTOLD),
     "dative": ("double object", "to-phrase"),
     "passive": ("transitive", "passive"),
     "reflexive": ("transitive", "reflexive"),
@@ -30,8 +32,8 @@ def find_alternations(arguments: pd.DataFrame) -> pd.DataFrame:
     """A row for each verb and alternation: each form's count, and its best example's predicate."""
     frames = arguments.drop_duplicates("predicate")
     uses = {form: tally(frames[frames[form]], ["verb"]) for form in FORMS}
-    readings = ["patient subject", "agent subject"]
-    lone_subjects = uses[readings[0]]["count"].add(uses[readings[1]]["count"], fill_value=0)
+    readings = ["patient subject", "agent subject", UNTOLD]
+    lone_subjects = frames[readings].any(axis=1).groupby(frames["verb"]).sum()
     for form in readings:
         least = LEAST_SUBJECT_SHARE * lone_subjects[uses[form].index]
         uses[form] = uses[form][uses[form]["count"] >= least]
@@ -87,6 +89,7 @@ def forms(corpus: Corpus, arguments: pd.DataFrame) -> pd.DataFrame:
     is_lone = is_plain & (function == "subject") & (arguments["complement"] == NONE)
     is_lone &= ~in_frame(corpus, is_dative | (function == "indirect"))
     is_lone &= ~may_have_object_elsewhere(corpus, arguments)
+    is_untold, is_lone = is_lone & arguments["is_untold"], is_lone & ~arguments["is_untold"]
     is_like_object = _object_likeness(arguments) > 0.5
     # In "she looked at it", the object has only gained a preposition.
     has_object = in_frame(corpus, is_like_object & (marker != NONE) & (function == NONE))
@@ -96,6 +99,7 @@ def forms(corpus: Corpus, arguments: pd.DataFrame) -> pd.DataFrame:
         "transitive": transitive,
         "patient subject": in_frame(corpus, is_lone & is_like_object),
         "agent subject": in_frame(corpus, is_lone & ~is_like_object) & ~has_object,
+        UNTOLD: in_frame(corpus, is_untold),
         "double object": transitive & in_frame(corpus, is_dative) & ~in_frame(corpus, is_goal),
         "to-phrase": transitive & in_frame(corpus, is_goal),
         "passive": is_use & (arguments["voice"] == "passive"),

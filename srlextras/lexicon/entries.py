@@ -5,11 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from srlextras.context import NONE, argument_context
-from srlextras.lexicon.alternations import counted_uses, find_alternations, forms
+from srlextras.lexicon.alternations import (
+    NOT_MEASURED,
+    UNTOLD,
+    counted_uses,
+    find_alternations,
+    forms,
+)
 from srlextras.lexicon.examples import difficulty, sentence_texts, tally
 from srlextras.lexicon.page import TEMPLATES, labelled_sentences, rows_by_verb
 from srlextras.lexicon.similarity import Profiles
@@ -26,7 +33,10 @@ from srllib.io.opener import open_bytes
 VERBS_DRAWN = 5
 SIMILAR_SHOWN = 5
 ORDERINGS_SHOWN = 3
-NO_NAMES = "Only the shared model names its roles, and tells a causative from an object drop."
+NO_NAMES = (
+    "The causative and object drop are not measured: only the shared model (--model shared) tells "
+    "an agent from a patient."
+)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -34,7 +44,7 @@ class Lexicon:
     """Each verb's roles, orderings and examples. `lexicon["give"]` is one verb's entry.
 
     An entry keeps the `whole` lexicon, in which it looks for similar verbs. `cautions` say what
-    can't be trusted, and `inputs` are the model's files.
+    is not measured, and `inputs` are the model's files.
     """
 
     corpus: Corpus
@@ -44,8 +54,9 @@ class Lexicon:
     inputs: Sequence[StrPath | None] = ()
 
     @classmethod
-    def of(cls, corpus: Corpus, roles: pd.Series) -> "Lexicon":
-        links = corpus.links[["predicate", "token"]]
+    def of(cls, corpus: Corpus, roles: pd.Series, is_untold: Any = True) -> "Lexicon":
+        """`is_untold` marks the arguments whose role doesn't tell an agent from a patient."""
+        links = corpus.links[["predicate", "token"]].assign(is_untold=is_untold)
         arguments = argument_context(corpus).assign(role=roles.astype(str).array, **links)
         arguments["difficulty"] = difficulty(corpus, arguments)
         return cls(corpus, arguments.assign(**forms(corpus, arguments)))
@@ -89,7 +100,7 @@ class Lexicon:
         for side in ("", "other_"):
             table[f"{side}example"] = sentence_texts(self.corpus, table[f"{side}predicate"])
             columns += [f"{side}form", f"{side}count", f"{side}example"]
-        return table[columns]
+        return self._noted(table[columns], table["alternation"] == NOT_MEASURED)
 
     def uses(self) -> pd.DataFrame:
         """The sentences behind the counts of `alternations`: a row for each use and form."""
@@ -104,7 +115,7 @@ class Lexicon:
             **uses[["verb", "form"]],
             "text": sentence_texts(self.corpus, uses["predicate"]),
         }
-        return pd.DataFrame(columns)
+        return self._noted(pd.DataFrame(columns), uses["form"] == UNTOLD)
 
     def similar(self, verb: str, count: int = 10) -> pd.DataFrame:
         """The verbs most like this one, with their number of uses and what they share with it."""
@@ -150,7 +161,13 @@ class Lexicon:
         table["example"] = sentence_texts(self.corpus, predicates)
         table["alternations"] = table["verb"].map(alternations).fillna("")
         table["similar"] = table["verb"].map(self._similar_verbs()).fillna("")
-        write_table(table, path)
+        write_table(self._noted(table, table["verb"].notna()), path)
+
+    def _noted(self, table: pd.DataFrame, rows: pd.Series) -> pd.DataFrame:
+        """A table that may be read alone, with the cautions as a `note` on these rows."""
+        if self.cautions and rows.any():
+            return table.assign(note=rows.map({True: " ".join(self.cautions), False: ""}))
+        return table
 
     def _repr_html_(self) -> str:
         return self.view()._repr_html_()

@@ -1,20 +1,20 @@
 """The ordering model with a hierarchical prior, so that verbs share what they learn."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.cluster.vq import kmeans2
 
-from srlextras.arguments.languages import ENGLISH, UNKNOWN, language_of, with_words
+from srlextras.arguments.languages import ENGLISH, UNKNOWN, language_of, with_words, words_of
 from srlextras.context import NONE, argument_context
 from srlextras.lexicon.entries import Lexicon
 from srlextras.rules import Rule
-from srlextras.shared.cautions import cautions
 from srlextras.shared.rule_table import (
     SHIPPED,
     allowed_roles,
@@ -25,6 +25,7 @@ from srlextras.shared.rule_table import (
 )
 from srlextras.shared.subjects import SubjectEvidence, is_lone_subject, learn_subjects
 from srlextras.shared.transfer import Transfer
+from srlextras.shared.unmeasured import SUBJECT, Unmeasured
 from srlextras.word2vec import DIMENSIONS, MOST_DIMENSIONS, read_vectors
 from srllib.core.archive import Parts
 from srllib.core.errors import SrllibError, log
@@ -47,6 +48,8 @@ ALTERNATIVE_WEIGHT = 0.3
 CORE_ROLES = ("agent", "patient")
 # Where a frame has two subjects, say, one of them gets this role and not one with no name.
 SPARE_ROLE, SPARE_WEIGHT = "oblique", 1e-5
+# No learned table outweighs this, so a neutral role is never left for a guess.
+GUESS_WEIGHT = 1e-30
 WORD_CLASSES = 48
 
 
@@ -54,12 +57,14 @@ WORD_CLASSES = 48
 class SharedModel(EmInducer):
     """Each verb's distributions are drawn toward the corpus's, and rules limit the roles.
 
-    `rules` is "auto", "ud", "penn", "none", the path of a rule table, or a list of its lines.
+    `rules` is "auto", "ud", "penn", "none", the path of a rule table, or a list of its lines,
+    in which a `Path` stands for that file's.
     Without `sharing`, the corpus's distributions don't depend on the role. `learn_subjects` weighs
     whether a subject with no object is an agent or a patient. `vectors` gives the word classes and
     the similar verbs. With no `iterations`, the roles are the rules' first choices.
 
     With `transfer`, a classifier weighs what the rules leave open. English labels supervise it.
+    Where the model has no evidence for a choice, it gives a neutral role, such as "subject".
     """
 
     kind = "shared"
@@ -76,8 +81,10 @@ class SharedModel(EmInducer):
     def __post_init__(self) -> None:
         super().__post_init__()
         self.features = chosen_features(self.features, FEATURES)
-        rules = self.rules
-        self.rules = os.fspath(rules) if isinstance(rules, str | os.PathLike) else list(rules)
+        if isinstance(self.rules, str | os.PathLike):
+            self.rules = os.fspath(self.rules)
+        else:
+            self.rules = [line for part in self.rules for line in _lines(part)]
         self._rule_lines: dict[str, list[str]] = getattr(self, "_rule_lines", {})
 
     @classmethod
@@ -92,23 +99,46 @@ class SharedModel(EmInducer):
         if not (file := self._rules_file()):
             return rules_for(corpus, self.rules)
         if os.path.exists(file) or file not in self._rule_lines:
-            self._rule_lines = {file: [line for _, line in read_lines(file)]}
+            self._rule_lines = {file: _lines(Path(file))}
         return rules_for(corpus, self._rule_lines[file], file)
 
     def lexicon(self, corpus: Corpus) -> Lexicon:
-        lexicon = super().lexicon(corpus)
+        roles, own = self.predict(corpus)["role"].astype(str), self._label(corpus)[0]
+        is_untold = own == SUBJECT
+        if SUBJECT not in self.clusters_:  # a model of an earlier release guessed the agent
+            is_untold = (self._neutral_roles(corpus) == SUBJECT).to_numpy() & (own == "agent")
+            roles = roles.mask(is_untold, SUBJECT)
+        lexicon = Lexicon.of(corpus, roles, is_untold | ("patient" not in self.clusters_))
         inputs = [self._rules_file(), self.vectors]
-        return replace(lexicon, cautions=self._cautions(corpus), inputs=inputs)
+        return replace(lexicon, cautions=list(self._cautions(corpus)), inputs=inputs)
 
-    def _cautions(self, corpus: Corpus) -> list[str]:
-        has_classes = "class" in self.features
-        return list(cautions(corpus, self.language_, self.has_vectors_, has_classes, self.transfer))
+    def _unmeasured(self, corpus: Corpus) -> Unmeasured:
+        is_same = language_of(corpus.tokens) == self.language_
+        return Unmeasured(
+            subjects=not (self.transfer or (is_same and self.has_vectors_)),
+            adverbials=not (self.transfer or (is_same and self.language_)),
+        )
+
+    def _neutral_roles(self, corpus: Corpus) -> pd.Series:
+        return self._unmeasured(corpus).neutral_roles(argument_context(corpus), self.rules_)
+
+    def _cautions(self, corpus: Corpus) -> Iterator[str]:
+        if not self.rules_:
+            yield "With no table of rules, the roles have no meaning beyond their relations."
+            return
+        if self.transfer:
+            yield "English PropBank's labels supervise these roles, through a multilingual encoder."
+        yield from self._unmeasured(corpus).notes()
+        if not words_of(language_of(corpus.tokens), "recipient"):
+            yield "The dative alternation is not measured: no word list has this language's “to”."
+        if corpus.predicates["lemma"].str.contains(r".\+.").mean() > 0.5:
+            yield "The lemmas hold their endings, so each form is a verb of its own."
 
     def _warn_once(self, corpus: Corpus) -> None:
-        for caution in self._cautions(corpus):
-            if caution not in self.warned_:
-                self.warned_.add(caution)
-                log.warning(caution)
+        note = " ".join(self._cautions(corpus))
+        if note and self.rules_ and note not in self.warned_:
+            self.warned_.add(note)
+            log.warning(f"{corpus.name}: {note}")
 
     def _check_ready_for(self, corpus: Corpus) -> None:
         super()._check_ready_for(corpus)
@@ -134,19 +164,19 @@ class SharedModel(EmInducer):
                 f"No table of rules knows the relations of {corpus.name}, so its roles are named "
                 "after them. --rules takes a table of your own."
             )
-        self.clusters_ = self._commonest_roles(allowed_roles(context, self.rules_))
         lemmas = context.loc[~_is_name_or_number(context), "lemma"]
         vectors = NO_VECTORS
-        may_be_english = self.language_ in (ENGLISH, UNKNOWN)
-        if corpus.has_words and (self.vectors or ("class" in self.features and may_be_english)):
+        if corpus.has_words and (self.vectors or self.language_ in (ENGLISH, UNKNOWN)):
             vectors = self._vectors_that_fit(lemmas)
+        self.has_vectors_, self.warned_ = bool(vectors.words), set[str]()
+        neutral, start = self._neutral_roles(corpus), allowed_roles(context, self.rules_)
+        self.clusters_ = self._commonest_roles(start.where(neutral == "", neutral))
         self.classes_ = _word_classes(lemmas, vectors) if "class" in self.features else {}
         self.subjects_: SubjectEvidence | None = None
-        if self.learn_subjects and self.iterations and not self.transfer:
+        if self.learn_subjects and self.iterations and vectors.words and not self.transfer:
             self.subjects_ = learn_subjects(context, corpus.links["predicate"], vectors)
         self.transfer_ = Transfer.shipped().centred_on(corpus, self.jobs) if self.transfer else None
         self.spare_weight_ = SPARE_WEIGHT
-        self.has_vectors_, self.warned_ = bool(vectors.words), set[str]()
         self._warn_once(corpus)
 
     def _vectors_that_fit(self, lemmas: pd.Series) -> WordVectors:
@@ -179,10 +209,10 @@ class SharedModel(EmInducer):
         ranked = list(dict.fromkeys(first + alternatives + taught))
         # A primary role stands once in a frame, which negation, say, need not.
         shipped = {role for rule in self.rules_ if not rule.line for role in rule.outcomes}
-        core = [role for role in ranked if role not in shipped - set(CORE_ROLES)]
+        core = [role for role in ranked if role not in {*shipped, SUBJECT} - set(CORE_ROLES)]
         primary = [*core, *(role for role in CORE_ROLES if role in shipped)]
         primary = list(dict.fromkeys(primary))[: min(self.primary_roles, len(CORE_ROLES))]
-        spare = [SPARE_ROLE] if SPARE_ROLE in shipped else []
+        spare = [SPARE_ROLE, SUBJECT] if SPARE_ROLE in shipped else []
         ranked = list(dict.fromkeys(primary + ranked + spare))
         kept = self._roles_that_fit(ranked, pinned=[])
         if lost := [role for role in ranked if role in self._users_roles() and role not in kept]:
@@ -226,6 +256,10 @@ class SharedModel(EmInducer):
             ruled = pd.DataFrame(table[row], columns=self.role_names)
             table = self.transfer_.role_weights(corpus, ruled, self.rules_, self.jobs)
             row = np.arange(len(table))
+        if SUBJECT in self.clusters_:
+            neutral = pd.Index(self.clusters_).get_indexer(pd.Index(self._neutral_roles(corpus)))
+            row = np.where(neutral < 0, row, len(table) + neutral)
+            table = np.vstack([table, np.eye(self.roles).clip(GUESS_WEIGHT)])
         if SPARE_ROLE in self.clusters_:
             spare = self.clusters_.index(SPARE_ROLE)
             has_no_choice = table[:, self.primary_roles :].max(axis=1) < self.spare_weight_
@@ -279,6 +313,10 @@ class SharedModel(EmInducer):
             patterns = (p for rule in self.rules_ for p in rule.patterns("relation"))
             named = {pattern.replace("?", "n").replace("*", "") for pattern in patterns}
             self.known_relations_ = sorted(named.union(self.clusters_))
+
+
+def _lines(part: str | Path) -> list[str]:
+    return [part] if isinstance(part, str) else [line for _, line in read_lines(part)]
 
 
 def _word_classes(lemmas: pd.Series, vectors: WordVectors) -> dict[str, str]:

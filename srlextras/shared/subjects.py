@@ -19,8 +19,6 @@ WORD_WEIGHT = 0.25
 TRANSITIVE_WEIGHT = -0.35
 OWN_SUBJECT_WEIGHT = 0.3
 SIMILAR_VERBS_WEIGHT = 5.0
-# With no similar verbs to bear it out, a verb's own evidence is trusted less.
-NO_VECTORS_TRUST = 0.5
 # The evidence, above that for an average verb, at which the odds are even, and how fast they grow.
 EVEN_ODDS = 0.3
 SLOPE = 20.0
@@ -53,7 +51,7 @@ def is_lone_subject(context: pd.DataFrame) -> pd.Series:
 def learn_subjects(
     context: pd.DataFrame, predicate: pd.Series, vectors: WordVectors
 ) -> SubjectEvidence:
-    """`context` is from `argument_context`. It needs no vectors, but does better with them."""
+    """`context` is from `argument_context`."""
     lemmas, tags = _learn_words(context, vectors)
     # The noun of "the revised draft" says nothing of what can revise.
     lone = context[is_lone_subject(context) & (context["verb_relation"] != "amod")]
@@ -73,8 +71,6 @@ def learn_subjects(
         + OWN_SUBJECT_WEIGHT * above_average(frames["own subject"], verb)
     )
     evidence += SIMILAR_VERBS_WEIGHT * _explained_by_vectors(evidence, uses, vectors)
-    if not vectors.words:
-        evidence *= NO_VECTORS_TRUST
     return SubjectEvidence(lemmas, tags, evidence.round(4).to_dict())
 
 

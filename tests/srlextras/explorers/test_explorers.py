@@ -4,7 +4,7 @@ from dataclasses import replace
 import samples
 
 import srllib
-from srlextras.explorers.widgets import ErrorExplorer, SentenceExplorer, VerbExplorer
+from srlextras.explorers.widgets import ErrorExplorer, SentenceExplorer, UseExplorer, VerbExplorer
 from srllib.core import markup
 
 
@@ -16,6 +16,18 @@ def test_verbs_are_searched_and_an_unknown_one_is_said_to_be(small_corpus):
     assert "K = 1" in output.value and "<h4>eat</h4>" in output.value
     verb.value = "sel"
     assert "Did you mean sell" in output.value and "<h4>" not in output.value
+
+
+def test_each_count_opens_to_its_sentences(small_corpus):
+    lexicon = srllib.SharedModel(iterations=0).fit(small_corpus).lexicon(small_corpus)
+    verb, form, output = UseExplorer(lexicon).widget().children
+    rows = list(lexicon.alternations().itertuples())
+    assert rows
+    for row in rows:
+        verb.value = row.verb
+        for form.value, count in [(row.form, row.count), (row.other_form, row.other_count)]:
+            assert output.value.count("<tr>") == count + 1
+    assert "text" not in UseExplorer(lexicon).view(row.verb, row.form, words=False).content
 
 
 def test_a_role_keeps_its_colour():

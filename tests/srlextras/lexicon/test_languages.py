@@ -1,9 +1,8 @@
 """Roles and verbs in other languages than English, and what is said of their limits."""
 
-import lxml.html
 import pytest
 from samples import FIXTURES
-from treebank import conllu, sentences
+from treebank import conllu
 
 import srllib
 from srlextras.arguments.languages import language_of
@@ -11,7 +10,7 @@ from srllib import SharedModel
 
 CASES = FIXTURES / "cases"
 OUR_ROLES = {"agent", "patient", "oblique", "adverbial", "discourse", "modal", "negation", "time"}
-OUR_ROLES |= {"place", "manner", "cause", "purpose", "source", "direction", "extent"}
+OUR_ROLES |= {"place", "manner", "cause", "purpose", "source", "direction", "extent", "subject"}
 
 
 def frames(path):
@@ -31,10 +30,10 @@ EXPECTED = {
     ],
     "negation-auxiliary.conllu": ["食べる active 猫/agent 魚/patient ない/negation"],
     "french.conllu": [
-        "dormir active Marie/agent ne/negation pas/negation cuisine/place",
+        "dormir active Marie/subject ne/negation pas/negation cuisine/place",
         "donner active Paul/agent livre/patient Marie/oblique",
         "donner active Paul/agent lui/oblique livre/patient",
-        "mourir active Paul/agent",
+        "mourir active Paul/subject",
     ],
     "korean.conllu": [
         "먹 active 아이가/agent 학교에서/place 밥을/patient",
@@ -45,7 +44,7 @@ EXPECTED = {
         "बंद_करना active किसान/agent दरवाज़ा/patient",
     ],
     "conjoined-passive.conllu": ["build passive house/patient", "sell passive house/patient"],
-    "asterisk.conllup": ["leave active Ann/agent"],
+    "asterisk.conllup": ["leave active Ann/subject"],
 }
 
 
@@ -76,12 +75,12 @@ def test_the_cases_of_alternations(name, expected):
         ("lo/2/obl/NOUN/Case=Ins va/0/root", "va active lo/manner"),
         ("lo/2/obl:tmod va/0/root", "va active lo/time"),
         ("lo/2/obl:odd va/0/root", "va active lo/oblique"),
-        ("lo/3/nsubj mi/3/compound:lvc va/0/root", "mi_va active lo/agent"),
-        ("lo/2/nsubj mi/0/root/NOUN va/2/compound:lvc/VERB", "mi_va active lo/agent"),
-        ("han/2/nsubj/PRON ge/0/root upp/2/compound:prt/ADV", "ge_upp active han/agent"),
+        ("lo/3/nsubj mi/3/compound:lvc va/0/root", "mi_va active lo/subject"),
+        ("lo/2/nsubj mi/0/root/NOUN va/2/compound:lvc/VERB", "mi_va active lo/subject"),
+        ("han/2/nsubj/PRON ge/0/root upp/2/compound:prt/ADV", "ge_upp active han/subject"),
         (
             "er/2/nsubj/PRON hören/0/root auf/2/compound:prt der/1/det/DET",
-            "aufhören active er/agent",
+            "aufhören active er/subject",
         ),
         ("she/2/nsubj/PRON give/0/root up/2/compound:prt", "give active she/agent"),
     ],
@@ -116,24 +115,6 @@ def test_tigers_passives_perfects_and_particles(write):
     verbs = srllib.read_corpus(write(text, "a.conllu")).predicates
     expected = {"bauen": True, "verkaufen": True, "halten": False, "aufhören": False}
     assert dict(zip(verbs["lemma"], verbs["passive"], strict=True)) == expected
-
-
-def test_what_cannot_be_trusted_is_in_a_warning_and_on_the_page(write, tmp_path, caplog):
-    for spell, is_english in [(str, True), (lambda word: "zq" + word, False)]:
-        corpus = srllib.read_corpus(write(conllu(sentences(spell)), f"{is_english}.conllu"))
-        SharedModel(iterations=1).fit(corpus).save(tmp_path / "model")
-        caplog.clear()
-        srllib.load_inducer(tmp_path / "model").lexicon(corpus).save(tmp_path / "verbs.html")
-        notes = lxml.html.parse(tmp_path / "verbs.html").xpath("//p[@role='note']/text()")
-        assert notes == caplog.messages
-        for doubt in ("time, place", "dative", "causative"):
-            assert (doubt in caplog.text) != is_english
-
-
-def test_a_model_says_that_it_was_fitted_on_another_language(small_corpus, caplog):
-    model = SharedModel(iterations=1).fit(small_corpus)
-    model.predict(srllib.read_corpus(CASES / "treebanks" / "french.conllu"))
-    assert "no French words" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,7 @@ def test_found_arguments_are_scored(cli, write):
 
 def test_a_table_on_standard_output_stands_alone(treebank, cli):
     _, output, errors = cli("induce", treebank, "--model", "baseline", "--lexicon", "-")
-    assert {line.count("\t") for line in output.splitlines()} == {8}
+    assert {line.count("\t") for line in output.splitlines()} == {9}
     assert "predicates" in errors
 
 

@@ -31,14 +31,12 @@ def saved(model, tmp_path):
     return srllib.load_inducer(tmp_path / "model")
 
 
-@pytest.mark.parametrize("spell", [str, lambda word: "zq" + word[::-1]], ids=["English", "unknown"])
-def test_lone_subjects_that_look_like_objects_are_patients(spell, write, tmp_path):
-    corpus = srllib.read_corpus(write(conllu(sentences(spell)), "a.conllu"))
+def test_lone_subjects_that_look_like_objects_are_patients(corpus, tmp_path):
     model = saved(SharedModel().fit(corpus), tmp_path)
     for verb, role in {"break": "patient", "fall": "patient", "eat": "agent"}.items():
-        assert roles_of(model, corpus, lone(spell(verb))) == {role}
+        assert roles_of(model, corpus, lone(verb)) == {role}
     assert roles_of(model, corpus, "function == 'subject' and complement == 'object'") == {"agent"}
-    assert roles_of(SharedModel(iterations=0).fit(corpus), corpus, lone(spell("fall"))) == {"agent"}
+    assert roles_of(SharedModel(iterations=0).fit(corpus), corpus, lone("fall")) == {"agent"}
 
 
 def test_a_corpus_of_one_clause_gets_a_role(write):
@@ -106,6 +104,13 @@ def test_a_rule_for_one_verb_adds_to_the_shipped_ones(corpus, write, tmp_path, c
     changed = after[after["role"].astype(str) != before["role"].astype(str)]
     assert set(zip(changed["word"], changed["role"], strict=True)) == {("knife", "instrument")}
     assert "rule on line" not in caplog.text
+
+
+def test_lines_and_a_file_of_rules_both_apply(corpus, write):
+    file = write("\ufeffverb=cut marker=with -> instrument\r\ninclude auto\r\n", "my rules.txt")
+    model = SharedModel(rules=["verb=eat function=object -> food", file], iterations=0).fit(corpus)
+    assert roles_of(model, corpus, "word == 'knife'") == {"instrument"}
+    assert roles_of(model, corpus, "verb == 'eat'") == {"agent", "food"}
 
 
 @pytest.mark.parametrize(
