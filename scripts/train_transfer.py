@@ -1,4 +1,4 @@
-"""Train the classifier of `transfer.py`: `python -m scripts.train_transfer EWT`."""
+"""Train the classifier of `transfer.py`: `python -m scripts.train_transfer`."""
 
 import sys
 import zipfile
@@ -29,7 +29,7 @@ NAMES = {
 VARIANCE = 1.0
 
 
-def main(treebank: str, out: str = str(WEIGHTS)) -> None:
+def main(treebank: str = "ewt-train", out: str = str(WEIGHTS)) -> None:
     corpus = read_corpus(treebank)
     vectors, traits = argument_vectors(corpus, None), argument_traits(argument_context(corpus))
     centre, roles = vectors.mean(axis=0), corpus.gold.astype(str).map(NAMES)

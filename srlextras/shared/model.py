@@ -103,10 +103,10 @@ class SharedModel(EmInducer):
         return rules_for(corpus, self._rule_lines[file], file)
 
     def lexicon(self, corpus: Corpus) -> Lexicon:
-        roles, own = self.predict(corpus)["role"].astype(str), self._label(corpus)[0]
-        is_untold = own == SUBJECT
-        if SUBJECT not in self.clusters_:  # a model of an earlier release guessed the agent
-            is_untold = (self._neutral_roles(corpus) == SUBJECT).to_numpy() & (own == "agent")
+        roles = self.predict(corpus)["role"].astype(str)
+        is_untold = self._label(corpus)[0] == SUBJECT
+        if SUBJECT not in self.clusters_:  # a model of an earlier release guessed
+            is_untold = (self._neutral_roles(corpus) == SUBJECT) & (self._pinned_roles(corpus) < 0)
             roles = roles.mask(is_untold, SUBJECT)
         lexicon = Lexicon.of(corpus, roles, is_untold | ("patient" not in self.clusters_))
         inputs = [self._rules_file(), self.vectors]

@@ -27,7 +27,7 @@ def test_each_count_opens_to_its_sentences(small_corpus):
         verb.value = row.verb
         for form.value, count in [(row.form, row.count), (row.other_form, row.other_count)]:
             assert output.value.count("<tr>") == count + 1
-    assert "text" not in UseExplorer(lexicon).view(row.verb, row.form, words=False).content
+    assert ">text<" not in UseExplorer(lexicon).view(row.verb, row.form, words=False).content
 
 
 def test_a_role_keeps_its_colour():
