@@ -19,6 +19,7 @@ import pandas as pd
 from srlextras.arguments import schemes
 from srlextras.arguments.finder import GRAMMAR, SHIPPED, Finder, RuleTable, own_rules
 from srlextras.arguments.frames import INCOMPLETE, add_frames, frames_of
+from srlextras.arguments.languages import ENGLISH, language_named
 from srlextras.arguments.parsing import FRAMES, TEXT, parsed_files, reparsed
 from srlextras.arguments.verbs import whole_names
 from srlextras.formats.marks import read_marks as read_marks
@@ -38,6 +39,7 @@ from srllib.io.layouts.registry import TREES
 from srllib.io.opener import read_lines
 from srllib.io.parsers.spacy_pipeline import pipeline_checksum, pipeline_title
 from srllib.io.treebanks.builder import Builder, Part
+from srllib.io.treebanks.files import CorpusFile
 
 # For each scheme of relations, its table of rules and what the user is told of it.
 _RULES = {
@@ -48,6 +50,8 @@ _RULES = {
     schemes.UNKNOWN: ("any", "taking every dependent"),
 }
 
+_OTHER_PIPELINE = "For another language, name its spaCy model with --pipeline."
+
 
 @dataclass
 class CorpusFinder:
@@ -56,6 +60,7 @@ class CorpusFinder:
     builder: Builder
     rules: str | None
     reparse: bool
+    language: str | None
     pipeline: str
     scheduler: str | None
     passages: list[Passage] = field(default_factory=list)
@@ -73,13 +78,13 @@ class CorpusFinder:
     def add_texts(
         self,
         sources: list[Any],
-        names: dict[str, str],
+        files: list[CorpusFile],
         column: str | None,
         split: str | None,
         tokenized: bool,
     ) -> None:
-        """Read raw text. `names` has the name in results of each file's path."""
-        builder = self.builder
+        """Read raw text, and files of frames."""
+        builder, names = self.builder, {os.fspath(file.path): file.name for file in files}
         texts = Texts(sources, column, split, tokenized, builder.encoding, builder.skip_bad)
         if "frames" in texts.dtypes:
             advice = "Give it as JSON Lines, with no --text-column or --split; or drop the frames."
@@ -94,7 +99,7 @@ class CorpusFinder:
         text += "".join(json_line(p.given) for p in self.passages if p.given and p.given.frames)
         digest = hashlib.sha256(text.encode()).hexdigest()
         more = {
-            "text": [digest, self.reparse],
+            "text": [digest, self.reparse, self.language and language_named(self.language)],
             "rules": self.rules and [self.rules, self._rule_table(self.rules).rules],
             "parser": pipeline_checksum(self.pipeline) if self.passages or self.reparse else None,
             "finder": source_checksum(Path(__file__).parents[1]),
@@ -105,6 +110,11 @@ class CorpusFinder:
     def _build(self) -> dict[str, Any]:
         builder = self.builder
         parts, parser = builder.parts, (self.pipeline, builder.jobs, self.scheduler)
+        language = language_named(self.language) if self.language else None
+        if language not in (None, ENGLISH) and (self.passages or self.reparse) and self._is_english:
+            raise SrllibError(
+                "the pipeline is English", value=self.pipeline, advice=_OTHER_PIPELINE
+            )
         if self.reparse:
             parts = [reparsed(part, builder.arguments == "given", *parser) for part in parts]
         parts = [*parts, *self._parsed_parts()]
@@ -114,6 +124,8 @@ class CorpusFinder:
         found = self._complete(parts)
         tables = builder.tables(parts, bool(found))
         tables["found"] |= any(part.layout == FRAMES for part in parts)  # no label has a cell
+        if language is not None:
+            tables["tokens"]["language"] = pd.Series(language, tables["tokens"].index, "category")
         for (scheme, is_text), counts in found.items():
             self._note(scheme, is_text, counts)
         # Scores group by the annotators' lemmas, so a labelled corpus keeps those.
@@ -127,9 +139,14 @@ class CorpusFinder:
     def _parsed_parts(self) -> Iterator[Part]:
         """A part for each file of text or of frames."""
         builder, left_out = self.builder, Counter[str]()
-        files = parsed_files(self.passages, self.pipeline, builder.jobs, self.scheduler)
-        scheme = self._text_scheme(row[0] for rows in files.values() for row in rows)
-        for name, rows in files.items():
+        parser = self.pipeline, builder.jobs, self.scheduler
+        files, foreign = parsed_files(self.passages, bool(self.language), *parser)
+        if foreign:
+            note = f"Left out {foreign:,} sentence(s) that are not English. {_OTHER_PIPELINE}"
+            builder.notes.append(note)
+        scheme = self._text_scheme(row[0] for rows in files.values() for row in rows.values())
+        for name, numbered in files.items():
+            rows = numbered.values()
             frames = [frame for *_, passage in rows for frame in frames_of(passage)]
             if is_marked := any(frame.elements for frame in frames):
                 for sentence, parsed, passage in rows:
@@ -141,7 +158,7 @@ class CorpusFinder:
                     )
             elif frames:
                 builder.notes.append(f"No frame of {name} has an element, so it is read as text.")
-            sentences = {number: row[0] for number, row in enumerate(rows, 1)}
+            sentences = {number: row[0] for number, row in numbered.items()}
             yield Part(name, FRAMES if is_marked else TEXT, sentences, is_marked)
         for what, count in left_out.items():
             notes = builder.notes if what == INCOMPLETE else builder.routine
@@ -172,8 +189,13 @@ class CorpusFinder:
     def _text_scheme(self, sentences: Iterable[Sentence]) -> str:
         """One scheme for all parsed text. A few English sentences may also pass for UD 1."""
         parsed = list(sentences)
-        is_english = parsed and pipeline_title(self.pipeline).startswith("en_")
-        return schemes.scheme_of(parsed, schemes.CLEAR if is_english else schemes.UD)
+        return schemes.scheme_of(
+            parsed, schemes.CLEAR if parsed and self._is_english else schemes.UD
+        )
+
+    @property
+    def _is_english(self) -> bool:
+        return pipeline_title(self.pipeline).startswith("en_")
 
     def _rule_table(self, choice: str) -> RuleTable:
         if choice not in self.rule_tables:

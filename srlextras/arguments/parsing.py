@@ -1,9 +1,11 @@
 """A spaCy pipeline's trees for a corpus: of raw text, or in place of a treebank's."""
 
 from bisect import bisect_right
-from collections import defaultdict
-from itertools import accumulate, zip_longest
+from collections import Counter, defaultdict
+from itertools import accumulate
 
+from srlextras.formats.conllu import joined_words
+from srlextras.language import are_foreign
 from srlextras.reading.prose import split_sentences
 from srllib.core import limits
 from srllib.core.errors import SrllibError
@@ -17,14 +19,24 @@ TEXT, FRAMES = "text", "frames"
 
 
 def parsed_files(
-    passages: list[Passage], pipeline: str, jobs: int | None, scheduler: str | None
-) -> dict[str, list[tuple[Sentence, Parsed, Passage]]]:
-    """The sentences of each file of these passages, each with its parse and its passage."""
-    by_file = defaultdict(list)
+    passages: list[Passage], is_sure: bool, pipeline: str, jobs: int | None, scheduler: str | None
+) -> tuple[dict[str, dict[int, tuple[Sentence, Parsed, Passage]]], int]:
+    """Each file's sentences by their ordinals, and the count of those that were left out.
+
+    An English pipeline leaves out other languages, unless the user `is_sure` that there is none.
+    """
+    by_file: dict[str, dict[int, tuple[Sentence, Parsed, Passage]]] = defaultdict(dict)
+    numbers = Counter[str]()
     parses = cached_parse(passages, pipeline, jobs, scheduler, split_sentences) if passages else []
-    for passage, parsed in zip(passages, parses, strict=True):
-        by_file[passage.file] += [(_sentence(p, passage.text), p, passage) for p in parsed]
-    return by_file
+    for passage, sentences in zip(passages, parses, strict=True):
+        texts = [passage.text[min(p.starts, default=0) : max(p.ends, default=0)] for p in sentences]
+        foreign = [False] * len(texts) if is_sure else are_foreign(texts, pipeline)
+        for parsed, is_foreign in zip(sentences, foreign, strict=True):
+            numbers[passage.file] += 1
+            if not is_foreign:
+                row = _sentence(parsed, passage.text), parsed, passage
+                by_file[passage.file][numbers[passage.file]] = row
+    return by_file, numbers.total() - sum(map(len, by_file.values()))
 
 
 def reparsed(
@@ -43,6 +55,7 @@ def reparsed(
     ):
         new = sentences[number] = _sentence(parsed, passage.text)
         new.predicates = old.predicates if keep_tokens else _retokenised(old, new)
+        new.written = old.written if keep_tokens else []
     return part._replace(layout=TEXT, sentences=sentences)
 
 
@@ -63,22 +76,26 @@ def _sentence(parsed: Parsed, text: str) -> Sentence:
 
 
 def _passage_of(sentence: Sentence, with_tokens: bool) -> Passage:
+    spaces = sentence.spaces or [True] * len(sentence.words)
+    if not with_tokens:
+        return Passage(joined_words(sentence.written or sentence.words, spaces), is_sentence=True)
     text, tokens = "", []
-    for word, space in zip_longest(sentence.words, sentence.spaces, fillvalue=" "):
+    for word, space in zip(sentence.words, spaces, strict=True):
         tokens.append((len(text), len(text + word)))
         text += f"{word} " if space else word
-    if with_tokens:
-        return Passage(text, is_sentence=True, tokens=tokens)
-    return Passage(text.strip(), is_sentence=True)
+    return Passage(text, is_sentence=True, tokens=tokens)
 
 
 def _retokenised(old: Sentence, new: Sentence) -> list[Predicate]:
     """The predicates on another tokenisation of the same text, by each word's first character."""
+    written = old.written or old.words
     old_starts, new_starts = (
-        list(accumulate((len("".join(word.split())) for word in each.words), initial=0))[:-1]
-        for each in (old, new)
+        list(accumulate((len("".join(word.split())) for word in words), initial=0))[:-1]
+        for words in (written, new.words)
     )
-    place = [bisect_right(new_starts, start) - 1 for start in old_starts]
+    # The later words of a contraction have no character of their own, and take its last.
+    starts = (start - (not word) for start, word in zip(old_starts, written, strict=True))
+    place = [bisect_right(new_starts, start) - 1 for start in starts]
     return [
         Predicate(
             place[verb],

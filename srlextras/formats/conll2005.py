@@ -12,6 +12,7 @@ from srllib.core.streams import StrPath
 from srllib.corpus.sentences import EMPTY, NO_WORD
 from srllib.io.layouts.brackets import BracketLayout
 from srllib.io.layouts.columns import Rows, first_rows, read_blocks, split_fields
+from srllib.io.layouts.labels import is_brackets
 from srllib.io.treebanks.documents import ColumnDocument, Document, Readers
 from srllib.io.treebanks.files import CorpusFile
 
@@ -22,16 +23,31 @@ is_like_a_span = re.compile(r".*[(*)]|[BIESLU]-[A-Z]|O$").match
 
 
 class Conll2005(BracketLayout):
-    """The entity and the sense come from files of their own, so either may be absent."""
+    """Any of the entity, the chunk, the clause and the sense may be absent."""
 
     word, width = 0, 4
 
     def columns(self, rows: Rows) -> tuple[int, int, int]:
-        candidates = range(3, min(6, len(rows[0])))
+        first = _tag_column(rows) + 2
+        candidates = range(first, min(first + 5, len(rows[0])))
         lemma = mode(
             max((i for i in candidates if not is_like_a_span(row[i])), default=3) for row in rows
         )
         return lemma, lemma + 1, len(rows[0])
+
+    def fits(self, row: list[str]) -> bool:
+        return bool(is_brackets(row[_tag_column([row]) + 1])) and super().fits(row)
+
+    def syntax(self, rows: Rows) -> tuple[int, int]:
+        tag, lemma = _tag_column(rows), self.columns(rows)[0]
+        # The parse has a bracket for each chunk and for each clause, so it has the most.
+        counts = {i: sum(row[i].count("(") for row in rows) for i in range(tag + 1, lemma)}
+        return tag, max(counts, key=counts.__getitem__, default=tag + 1)
+
+
+def _tag_column(rows: Rows) -> int:
+    """The entity stands before the tag, or after the parse."""
+    return 1 + all("*" in row[1] for row in rows)
 
 
 class Conll2005Props(BracketLayout):

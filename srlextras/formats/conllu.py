@@ -4,8 +4,8 @@ from srllib.core import limits
 from srllib.core.errors import SrllibError
 from srllib.corpus.frames import Span
 from srllib.io.layouts.columns import Block
-from srllib.io.layouts.conllu import MISC, comments, spaces_after
-from srllib.io.layouts.dependencies import is_range, token_rows
+from srllib.io.layouts.conllu import MISC, comments, spelling
+from srllib.io.layouts.dependencies import token_rows
 
 
 def as_written(block: Block) -> tuple[str, list[Span]]:
@@ -21,17 +21,18 @@ def as_written(block: Block) -> tuple[str, list[Span]]:
     rows = list(numbered.values())
     words = [row[1] for row in token_rows(list(numbered), rows)[1]]
     limits.check_limit("tokens in a sentence", len(words), limits.SENTENCE_TOKENS)
-    spaces = spaces_after(words, rows, MISC)
-    for row in reversed(rows):
-        if ends := is_range(row[0]):
-            inside = slice(int(ends[1]) - 1, int(ends[2]))
-            if "".join(words[inside]) != row[1]:
-                words[inside], spaces[inside] = [row[1]], spaces[inside][-1:]
+    written, spaces = spelling(words, rows, MISC)
+    words = list(filter(None, written))
     text = comments(block).get("text", "")
     if not _aligned(words, text):
-        text = "".join(word + " " * space for word, space in zip(words, spaces, strict=True))
-        text = text.rstrip()
+        text = joined_words(written, spaces)
     return text, _aligned(words, text)
+
+
+def joined_words(written: list[str], spaces: list[bool]) -> str:
+    """The text of a sentence's `written` and `spaces`."""
+    following = zip(written, spaces, [*written[1:], ""], strict=True)
+    return "".join(word + " " * (space and bool(after)) for word, space, after in following)
 
 
 def _aligned(words: list[str], text: str) -> list[Span]:

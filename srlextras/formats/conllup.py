@@ -1,66 +1,23 @@
 """CoNLL-U Plus, and Universal Propositions 2.0 in it: merged with its treebank, or stand-off."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from srlextras.formats.marks import listed_arguments
+from srlextras.formats.named_columns import NamedColumns
+from srlextras.formats.plus_columns import UP_COLUMNS, ConllUPlus
 from srllib.core.errors import Skipped, SrllibError
 from srllib.core.streams import StrPath
-from srllib.corpus.sentences import EMPTY, Argument, Cell, Sentence
-from srllib.io.layouts.columns import Block, Rows, first_rows, read_blocks
-from srllib.io.layouts.conllu import COLUMNS, ConllU, UniversalPropositions, comments
-from srllib.io.layouts.dependencies import is_number, token_rows
+from srllib.corpus.sentences import Sentence
+from srllib.io.layouts.columns import Block, first_rows, read_blocks
+from srllib.io.layouts.conllu import COLUMNS, ConllU, comments
+from srllib.io.layouts.dependencies import token_rows
 from srllib.io.layouts.detection import declared_columns, has_listed_roles
 from srllib.io.layouts.registry import CONLLU
 from srllib.io.treebanks.documents import ColumnDocument, Document, Readers
 from srllib.io.treebanks.files import CorpusFile
 
-UP_COLUMNS = ("UP:PRED", "UP:ARGHEADS", "UP:ARGSPANS")
-_UP_ROLE = re.compile(r"(?P<role>.+):(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?")
-
-
-class ConllUPlus(UniversalPropositions):
-    """The columns that `# global.columns` names. Universal Propositions 2 has a verb's arguments
-    in its own row, as A0:1|A1:3 for the heads and A0:1-1|A1:3-4 for the spans."""
-
-    def __init__(self, names: Sequence[str]) -> None:
-        names = [name.replace("UP:PREDS", "UP:PRED") for name in names]
-        self.places = {name: place for place, name in enumerate(names)}
-        self.width, self.misc = len(names), self.places.get("MISC")
-
-    def fits(self, row: list[str]) -> bool:
-        return bool(is_number(row[0])) and len(row) == self.width
-
-    def token(self, row: list[str]) -> tuple[str, ...]:
-        return super().token([self._cell(row, name) for name in COLUMNS])
-
-    def add_predicates(self, sentence: Sentence, rows: Rows) -> None:
-        self.annotate(sentence, sentence.lines, rows)
-
-    def annotate(self, sentence: Sentence, lines: list[int], rows: Rows) -> None:
-        """Add the propositions of rows that may come from another file than the sentence."""
-        for token, (line, row) in enumerate(zip(lines, rows, strict=True)):
-            if (roleset := self._cell(row, "UP:PRED")) in EMPTY:
-                continue
-            heads, spans = (self._arguments(sentence, line, row, name) for name in UP_COLUMNS[1:])
-            if [head.role for head in heads] == [span.role for span in spans]:
-                heads = [h._replace(repeats=(s.cell,)) for h, s in zip(heads, spans, strict=True)]
-            sentence.add_predicate(token, self.lemma(sentence, token, roleset), heads or spans)
-
-    def _cell(self, row: list[str], name: str) -> str:
-        cell = row[self.places[name]] if name in self.places else "_"
-        # In a project's own columns, the format has * for "none" and _ for "not annotated".
-        return "_" if cell == "*" and name not in COLUMNS else cell
-
-    def _arguments(
-        self, sentence: Sentence, line: int, row: list[str], name: str
-    ) -> list[Argument]:
-        if (text := self._cell(row, name)) in EMPTY:
-            return []
-        place = Cell(line, self.places[name], 0, len(text))
-        return listed_arguments(sentence, text, place, "|", _UP_ROLE)
+_is_of_other_roles = re.compile(r"(?!UP:).*(PRED|ARG|SRL|ROLE)").match
 
 
 @dataclass
@@ -112,19 +69,30 @@ def recognises(path: StrPath, encoding: str, lines: list[str]) -> bool:
 
 
 def documents(files: list[CorpusFile], encoding: str, notes: list[str]) -> list[Document]:
+    if files[0].columns:
+        named = NamedColumns(files[0].columns)
+        return [ColumnDocument(file, named) for file in files if _belongs(file, named, encoding)]
     names = {file: _columns(file.path, encoding) for file in files if file.layout == "conllup"}
     plain = [file._replace(layout=CONLLU) for file in names if not names[file]]
     treebanks = [*plain, *(file for file in files if file.layout == CONLLU)]
     found: list[Document] = []
     for file in filter(names.get, names):
         layout = ConllUPlus(names[file])
+        if roles := [name for name in names[file] if _is_of_other_roles(name)]:
+            notes.append(f"{file.name}: {', '.join(roles)} is read only if --columns names it.")
         if _is_stand_off(names[file]):
-            roles = (file._replace(layout="standoff"),)
-            found.append(StandOff(_treebank(file, treebanks, encoding), layout, companions=roles))
+            labels = (file._replace(layout="standoff"),)
+            found.append(StandOff(_treebank(file, treebanks, encoding), layout, companions=labels))
         else:
             found.append(ColumnDocument(file, layout))
     annotated = {document.file for document in found}
     return [*found, *(ColumnDocument(file, ConllU()) for file in plain if file not in annotated)]
+
+
+def _belongs(file: CorpusFile, layout: NamedColumns, encoding: str) -> bool:
+    """Whether a file is to be read. A folder may hold others, such as its README."""
+    lines = [line for _, line in first_rows(file.path, encoding, checked=False)]
+    return file.origin != "folder" or (bool(lines) and layout.share(lines) >= 0.5)
 
 
 def _columns(path: StrPath, encoding: str) -> list[str]:

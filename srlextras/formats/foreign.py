@@ -78,7 +78,7 @@ def _refusal(lines: list[str]) -> SrllibError | None:
     if _most_match(_HAS_NO_TREE, lines):
         return no_parse("no column holds parse bits")
     if len(lines) > 1 and _most_match(_HAS_COLUMNS, lines):
-        advice = "Name the layout with --format, and the error will say which cell is wrong."
+        advice = "Name its columns with --columns. If it is in a layout of ours, give --format."
         return SrllibError("expected the columns of a corpus", value=lines[0], advice=advice)
     return None
 

@@ -12,6 +12,7 @@ import pandas as pd
 from srlextras.lexicon.examples import sentence_ends
 from srllib.core import markup
 from srllib.corpus.corpus import Corpus
+from srllib.corpus.phrases import written_tokens
 from srllib.display.templating import environment
 
 TEMPLATES = environment(Path(__file__).with_name("templates"))
@@ -27,8 +28,7 @@ def rows_by_verb(table: pd.DataFrame) -> dict[str, list[Any]]:
 
 def labelled_sentences(corpus: Corpus, arguments: pd.DataFrame) -> Callable[[int], str]:
     """A function from a predicate to its sentence, in which each argument's phrase has its role."""
-    words = corpus.tokens["word"].to_numpy(object)
-    spaced = np.where(corpus.tokens.get("space_after", True), words + " ", words)
+    written = written_tokens(corpus.tokens)
     firsts, lasts = sentence_ends(corpus, np.arange(len(corpus.predicates)))
     verbs, predicates = corpus.predicates["token"].to_numpy(), arguments["predicate"].to_numpy()
     phrases = corpus.spans.loc[arguments.index, ["start", "end"]].to_numpy() - 1
@@ -38,11 +38,13 @@ def labelled_sentences(corpus: Corpus, arguments: pd.DataFrame) -> Callable[[int
 
     def labelled(predicate: int) -> str:
         first, last = firsts[predicate], lasts[predicate]
-        tokens = spaced[first : last + 1].tolist()
+        tokens = written[first : last + 1]
         starts = [0, *itertools.accumulate(map(len, tokens))]
 
         def characters(start: int, end: int) -> tuple[int, int]:
-            return starts[start], starts[end] + len(words[first + end])
+            # The later words of a contraction have no text, and stand for all of it.
+            start, end = (starts.index(starts[token + 1]) - 1 for token in (start, end))
+            return starts[start], starts[end] + len(tokens[end].removesuffix(" "))
 
         rows = range(*np.searchsorted(predicates, [predicate, predicate + 1]))
         labels = [(*characters(*phrases[row]), roles[row]) for row in rows]

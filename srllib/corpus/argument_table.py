@@ -196,6 +196,8 @@ def _on_trees(table: pd.DataFrame, source: Tables) -> tuple[pd.DataFrame, dict[s
     for name, column in _TOKEN_COLUMNS.items():
         if (table[name] != _DEFAULTS.get(name)).any():
             tokens = _edited(tokens, column, links["token"], table[name])
+    if not tokens["word"].equals(source.tokens["word"]):
+        tokens = tokens.drop(columns="written", errors="ignore")
     predicates = _edited(predicates, "lemma", links["predicate"], table["lemma"])
     predicates = _edited(predicates, "passive", links["predicate"], table["voice"] == "passive")
     is_whole, missed = len(table) == len(source), source.missed

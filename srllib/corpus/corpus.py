@@ -22,7 +22,8 @@ class Corpus(Tables):
     - `sentences`: file, number (its ordinal in the file), start (its first token) and, if it was
       read from a file, sent_id.
     - `tokens`: word, lemma, tag, universal_tag, features, head (-1 for a root), relation and,
-      if it was read from a file, space_after.
+      if it was read from a file, space_after and written ("au" and "" for "à" and "le"). If a
+      language was named, they have that too.
     - `predicates`: sentence, token, lemma and passive.
     - `links`: predicate and token, for each argument, in the order of the text.
     - `gold`: each argument's role. Only scorers and views read it.

@@ -49,9 +49,23 @@ def phrase_ends(
 
 
 def phrase_texts(tokens: pd.DataFrame, first: np.ndarray, last: np.ndarray) -> list[str]:
-    """The words from each `first` to its `last`, spaced as they were written."""
-    words = tokens["word"].to_numpy(object)
+    """The words from each `first` to its `last`, as they were written."""
+    words, written = tokens["word"].to_numpy(object), written_tokens(tokens)
     spaced = np.where(tokens.get("space_after", True), words + " ", words).tolist()
+    # A phrase that has only a part of a contraction has that part's words: "le voisin".
+    starts = np.flatnonzero([*map(bool, written), True])
+    begin = np.minimum(starts[np.searchsorted(starts, first)], last + 1)
+    end = np.maximum(starts[np.searchsorted(starts, last + 1, "right") - 1], begin)
     return [
-        "".join(spaced[a:b]) + words[b] for a, b in zip(first.tolist(), last.tolist(), strict=True)
+        "".join(spaced[a:b] + written[b:c] + spaced[c:d]).removesuffix(" ")
+        for a, b, c, d in np.column_stack([first, begin, end, last + 1]).tolist()
     ]
+
+
+def written_tokens(tokens: pd.DataFrame) -> list[str]:
+    """The text of each token, with its space. A contraction's first word has it all."""
+    written = tokens.get("written", tokens["word"]).to_numpy(object, copy=True)
+    starts = np.flatnonzero(written != "")
+    spaces = np.broadcast_to(tokens.get("space_after", True), len(written))
+    written[starts[spaces[np.roll(starts, -1) - 1]]] += " "
+    return written.tolist()

@@ -39,7 +39,8 @@ class Sentence:
     """Tokens count from 0. `universal_tags` and `features` hold "_" where a layout has none.
 
     `spaces` says whether a space follows each token, and `lines` where it stands in its file.
-    Either is empty where that is unknown. `remarks` are for the user, with a count before them.
+    `written` is the words, but for a contraction: "au" and "" stand for "à" and "le". Each is empty
+    where that is unknown. `remarks` are for the user, with a count before them.
     """
 
     words: list[str]
@@ -51,6 +52,7 @@ class Sentence:
     relations: list[str]
     predicates: list[Predicate] = field(default_factory=list)
     spaces: list[bool] = field(default_factory=list)
+    written: list[str] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     document: str = ""  # its ID, in a layout that has one

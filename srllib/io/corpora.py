@@ -17,7 +17,7 @@ from srllib.corpus.corpus import Corpus
 from srllib.corpus.frames import FrameSentence
 from srllib.corpus.passage import DEFAULT_PIPELINE
 from srllib.io.layouts.detection import is_annotated
-from srllib.io.layouts.registry import FORMATS, PLUGGED_IN
+from srllib.io.layouts.registry import FORMATS, NAMED, PLUGGED_IN
 from srllib.io.treebanks.builder import Builder
 from srllib.io.treebanks.files import CorpusFile, find_files
 
@@ -35,6 +35,8 @@ SPACY_RELATIONS = """
 def read_corpus(
     *sources: Source | Iterable[Source],
     format: str | None = None,
+    columns: Sequence[str] = (),
+    language: str | None = None,
     encoding: str = "utf-8",
     verb_tags: Sequence[str] = (),
     skip_bad: bool = False,
@@ -50,7 +52,8 @@ def read_corpus(
 ) -> Corpus:
     """Read files, folders, named corpora, frames and text as a corpus of verbs and their arguments.
 
-    `format` names the layout where the content leaves a doubt. `verb_tags` are the beginnings of
+    `format` names the layout where the content leaves a doubt, and `columns` those of a layout that
+    we don't know. `language` replaces the guess from the words. `verb_tags` are the beginnings of
     the tags that count as verbs. With `skip_bad`, bad sentences are counted and left out.
 
     `arguments` is "given" or "find"; by default they are found where the input marks none, by the
@@ -58,6 +61,8 @@ def read_corpus(
     `pipeline`. With `reparse`, so are the sentences of a treebank, whose arguments are then found
     unless `arguments` is "given".
     """
+    if format and columns:
+        raise SrllibError("--format and --columns both name a layout", advice="Give only one.")
     if format:
         check_choice("format", format, FORMATS)
     if arguments:
@@ -70,11 +75,12 @@ def read_corpus(
     labels = ["table" if isinstance(each, pd.DataFrame) else os.fspath(each) for each in inputs]
     labels += ["sentences"] if sentences else []
     name = " + ".join(os.path.basename(os.path.abspath(label)) for label in labels)
-    format, pipeline = format or None, os.fspath(pipeline or DEFAULT_PIPELINE)
+    names = tuple(as_list(columns or ()))
+    format, pipeline = NAMED if names else format or None, os.fspath(pipeline or DEFAULT_PIPELINE)
     arguments = arguments or ("find" if reparse else None)
     notes: list[str] = []
     is_declared = bool(format) or arguments == "given"
-    files, treebanks, texts = _sorted_inputs(inputs, is_declared, encoding, notes)
+    files, treebanks, texts = _sorted_inputs(inputs, is_declared, names, encoding, notes)
     if not (texts or sentences) and (
         text_column or split or tokenized or (pipeline != DEFAULT_PIPELINE and not reparse)
     ):
@@ -87,15 +93,16 @@ def read_corpus(
     content = [digest, [file[1:] for file in treebanks]]
     key = {"content": content, "settings": settings, "code": [source_checksum(*_CODE), PLUGGED_IN]}
     parts = {}
-    if not (texts or sentences or reparse or argument_rules or arguments == "find"):
+    if not (texts or sentences or reparse or language or argument_rules or arguments == "find"):
         parts = cached("corpora", key, lambda: _as_given(builder))
     if not parts:
         rules = os.fspath(argument_rules) if argument_rules else None
-        finder = PARTS["finder"].CorpusFinder(builder, rules, reparse, pipeline, scheduler)
+        finder = PARTS["finder"].CorpusFinder(
+            builder, rules, reparse, language, pipeline, scheduler
+        )
         finder.add_sentences(sentences)
         if texts:
-            names = {os.fspath(file.path): file.name for file in files}
-            finder.add_texts(texts, names, text_column or None, split or None, tokenized)
+            finder.add_texts(texts, files, text_column or None, split or None, tokenized)
         parts = finder.tables(key)
         text_digest = parts.pop("text_checksum")
         digest = digest or text_digest
@@ -129,7 +136,7 @@ def _as_list(source: Any) -> list[Any]:
 
 
 def _sorted_inputs(
-    inputs: list[Any], is_declared: bool, encoding: str, notes: list[str]
+    inputs: list[Any], is_declared: bool, columns: tuple[str, ...], encoding: str, notes: list[str]
 ) -> tuple[list[CorpusFile], list[CorpusFile], list[Any]]:
     """All the files, those of them that hold annotation, and the sources of raw text."""
     files: dict[object, CorpusFile] = {}
@@ -141,7 +148,7 @@ def _sorted_inputs(
                 raise SrllibError("this is a table of arguments", advice="Use Corpus.from_pandas.")
             texts.append(source)
             continue
-        found = find_files(os.fspath(source))
+        found = [file._replace(columns=columns) for file in find_files(os.fspath(source))]
         new = []
         for file in found:
             if files.setdefault(identity(file.path), file) is file:

@@ -10,9 +10,11 @@ from srllib.io.layouts.penn import EMPTY_ELEMENT, from_phrases
 
 
 class BracketLayout(ColumnLayout):
-    """The tag and the parse bit follow the `word` column."""
-
     word: int
+
+    def syntax(self, rows: Rows) -> tuple[int, int]:
+        """The columns of the tags and of the parse bits."""
+        return self.word + 1, self.word + 2
 
     @abstractmethod
     def columns(self, rows: Rows) -> tuple[int, int, int]:
@@ -23,13 +25,13 @@ class BracketLayout(ColumnLayout):
 
     def fits(self, row: list[str]) -> bool:
         marker, first, last = self.columns([row])
-        tag, bit = row[self.word + 1], row[self.word + 2]
-        is_plain = " " not in tag + row[marker] and "*" not in row[marker]
+        tag, bit = (row[column] for column in self.syntax([row]))
+        is_plain = " " not in tag + row[marker] and "*" not in tag + row[marker]
         return is_plain and bool(labels.is_brackets(bit)) and all(map(_is_span, row[first:last]))
 
     def sentence(self, lines: list[int], rows: Rows) -> Sentence:
         self.check_widths(lines, rows)
-        sentence = self._syntax(lines, rows)
+        sentence = self._tree(lines, rows)
         sentence.document = rows[0][0] if self.word > 0 else ""
         marker, first, last = self.columns(rows)
         lemmas = [self.lemma(row, marker) for row in rows]
@@ -43,8 +45,8 @@ class BracketLayout(ColumnLayout):
             sentence.add_predicate(token, lemmas[token], arguments)
         return sentence
 
-    def _syntax(self, lines: list[int], rows: Rows) -> Sentence:
-        words, tags, bits = ([row[self.word + i] for row in rows] for i in range(3))
+    def _tree(self, lines: list[int], rows: Rows) -> Sentence:
+        words, tags, bits = ([row[i] for row in rows] for i in (self.word, *self.syntax(rows)))
         if 0 < words.count(NO_WORD) < len(words):
             raise SrllibError(
                 "the skeleton and its words don't line up: only some rows have a word",

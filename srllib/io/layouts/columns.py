@@ -112,6 +112,7 @@ def read_blocks(path: StrPath, encoding: str) -> Iterator[Block]:
 
 def no_parse(columns: str) -> SrllibError:
     advice = "Roles are induced from syntax: run a parser on it, or give its sentences as text."
+    advice += " If it has a parse in other columns, name them all with --columns."
     return SrllibError(f"the parse is missing ({columns})", advice=advice)
 
 

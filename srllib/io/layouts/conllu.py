@@ -1,6 +1,7 @@
 """CoNLL-U and what is built on it: CoNLL-X and Universal Propositions 1.0."""
 
 import re
+import sys
 
 from srllib.core.errors import SrllibError
 from srllib.core.plugins import PARTS
@@ -9,9 +10,12 @@ from srllib.io.layouts.columns import Block, Rows, given, roleset_lemma
 from srllib.io.layouts.dependencies import DependencyLayout, is_number, is_range
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
-DEPS, MISC = 8, 9
+DEPS, MISC, NO_MISC = 8, 9, sys.maxsize
 # What --write-back puts in the MISC of a verb whose arguments were found.
 VERB_MARK = "SrlVerb="
+# The Finnish PropBank has 2:PBArg_0 or 2:PBArgM_tmp in an argument's DEPS.
+ROLE_IN_DEPS = re.compile(r"(?<![^|])(\d{1,9}):((?:PB)?(A(?:RG|rg)?)[-_:]?(\d|M\b|M_)([^|]*))")
+SENSE_MARK = "PBSENSE="
 
 _UNIVERSAL_TAGS = re.compile(
     "ADJ|ADP|ADV|AUX|[CS]?CONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SYM|VERB|X"
@@ -23,7 +27,7 @@ class ConllU(DependencyLayout):
     """Ten columns, or CoNLL-X's first eight. English Universal Propositions adds more."""
 
     width = 8
-    misc: int | None = MISC
+    misc = MISC
 
     def fits(self, row: list[str]) -> bool:
         return bool(is_number(row[0]) and is_number(row[6]))
@@ -41,8 +45,7 @@ class ConllU(DependencyLayout):
 
     def sentence(self, lines: list[int], rows: Rows) -> Sentence:
         sentence = super().sentence(lines, rows)
-        if self.misc is not None:
-            sentence.spaces = spaces_after(sentence.words, rows, self.misc)
+        sentence.written, sentence.spaces = spelling(sentence.words, rows, self.misc)
         return sentence
 
     def add_predicates(self, sentence: Sentence, rows: Rows) -> None:
@@ -53,8 +56,8 @@ class ConllU(DependencyLayout):
             flagged = any(row[10] == "Y" for row in rows) and all(row[10] in "Y_" for row in rows)
             has_roleset = flagged and len(rows[0]) > 11 + sum(row[10] == "Y" for row in rows)
             self.add_columns(sentence, rows, roleset=10 + has_roleset, flagged=has_roleset)
-        elif len(rows[0]) == len(COLUMNS) and any(VERB_MARK in row[MISC] for row in rows):
-            PARTS["finder"].read_marks(sentence, [row[MISC] for row in rows])
+        elif len(rows[0]) == len(COLUMNS) and any(map(_is_marked, rows)):
+            PARTS["finder"].read_marks(sentence, rows)
             sentence.needs_plugin = True
 
 
@@ -62,7 +65,7 @@ class UniversalPropositions(ConllU):
     """Eight CoNLL-U columns, a predicate flag, a roleset and arguments."""
 
     width = 10
-    misc: int | None = None
+    misc = NO_MISC
 
     def fits(self, row: list[str]) -> bool:
         return super().fits(row) and row[8] in ("Y", *EMPTY)
@@ -76,18 +79,25 @@ class UniversalPropositions(ConllU):
         return super().lemma(sentence, token, roleset if is_form else "_")
 
 
-def spaces_after(words: list[str], rows: Rows, misc: int) -> list[bool]:
-    """Whether a space follows each word. The words of "don't" touch, and those of "del" don't."""
-    spaces = [True] * len(words)
+def _is_marked(row: list[str]) -> bool:
+    return VERB_MARK in row[MISC] or SENSE_MARK in row[MISC] or bool(ROLE_IN_DEPS.search(row[DEPS]))
+
+
+def spelling(words: list[str], rows: Rows, misc: int) -> tuple[list[str], list[bool]]:
+    """A sentence's `written` and `spaces`. The words of "don't" touch; "del" replaces its words."""
+    written, spaces = list(words), [True] * len(words)
     for row in rows:
-        touches = misc < len(row) and "SpaceAfter=No" in row[misc]
+        touches = misc < len(row) and "SpaceAfter=No" in row[misc].split("|")
         if "-" in row[0] and (ends := is_range(row[0])):
             first, last = int(ends[1]) - 1, int(ends[2]) - 1
-            spaces[first:last] = [row[1:2] != ["".join(words[first : last + 1])]] * (last - first)
+            if row[1:2] == ["".join(words[first : last + 1])]:
+                spaces[first:last] = [False] * (last - first)
+            elif row[1:] and row[1] not in EMPTY:
+                written[first : last + 1] = [row[1], *[""] * (last - first)]
             spaces[last] = not touches
         elif touches and is_number(row[0]):
             spaces[int(row[0]) - 1] = False
-    return spaces
+    return written, spaces
 
 
 def comments(block: Block) -> dict[str, str]:

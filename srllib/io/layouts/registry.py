@@ -15,6 +15,8 @@ COLUMN_LAYOUTS: dict[str, ColumnLayout] = {
 ALIASES = {"up-en": CONLLU, "conllx": CONLLU}
 # The format "propbank" comes as two kinds of file.
 POINTERS, TREES = "propbank", "trees"
+# The plugin that reads columns by their names.
+NAMED = "conllup"
 # The plugin that is asked last. It knows annotation that no reader takes, and says why.
 FOREIGN = "foreign"
 PLUGGED_IN = [name for name in LAYOUTS if name != FOREIGN]

@@ -30,6 +30,7 @@ _TOKEN_COLUMNS = {
     "universal_tag": "universal_tags",
     "features": "features",
     "relation": "relations",
+    "written": "written",
 }
 
 
@@ -176,7 +177,7 @@ def _tables(parts: list[Part]) -> dict[str, pd.DataFrame]:
             heads += [ROOT if head == ROOT else start + head for head in sentence.heads]
             spaces += sentence.spaces or [True] * len(sentence.heads)
             for name, attribute in _TOKEN_COLUMNS.items():
-                tokens[name] += getattr(sentence, attribute)
+                tokens[name] += getattr(sentence, attribute) or sentence.words
     tables = {
         "sentences": pd.DataFrame(sentences, columns=["file", "number", "start", "sent_id"]),
         "tokens": pd.DataFrame(tokens).assign(head=np.array(heads), space_after=np.array(spaces)),

@@ -24,6 +24,7 @@ class CorpusFile(NamedTuple):
     name: str
     origin: str
     layout: str = ""
+    columns: tuple[str, ...] = ()  # their names, if the user gave them
 
 
 def find_files(source: str) -> list[CorpusFile]:
@@ -55,7 +56,7 @@ def with_layouts(
     for file in others:
         if file.origin != "folder" or others == files:
             problem = "the file is empty, or in no known layout"
-            advice = f"Give a corpus in one of these layouts: {', '.join(registry.FORMATS)}."
+            advice = f"Give one of {', '.join(registry.FORMATS)}, or name its --columns."
             raise SrllibError(problem, file=file.path, advice=advice)
     if others:
         cause = f"not in --format {wanted}" if wanted else "in no known layout"
@@ -64,6 +65,8 @@ def with_layouts(
 
 
 def _layout(file: CorpusFile, wanted: str | None, encoding: str) -> str:
+    if file.columns:
+        return registry.NAMED
     if file.origin in _LAYOUTS and not wanted:
         return _LAYOUTS[file.origin]
     try:

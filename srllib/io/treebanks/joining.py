@@ -35,7 +35,7 @@ def joined(
         elif file.layout == TREES and (only_trees or file.name in instances):
             found.append(TreeDocument(file, instances.get(file.name, [])))
     if not found:
-        advice = "Give the files of labels with the files of trees that they name."
+        advice = "Give the labels with the trees that they name, and check any --columns."
         problem, example = "this is only a part of a corpus", next(iter(absent), None)
         raise SrllibError(problem, file=files[0].path, value=example, advice=advice)
     if absent:

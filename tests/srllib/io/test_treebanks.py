@@ -20,6 +20,7 @@ def test_ranges_empty_nodes_and_spaces(write):
         "".join(w + " " * s for w, s in zip(x.words, x.spaces, strict=True)) for x in sentences
     ]
     assert texts == ["New York won't. ", "Vino de el mar "]
+    assert sentences[1].written == ["Vino", "del", "", "mar"]
     assert (sentences[0].heads, sentences[0].lemma(1)) == ([1, -1, 1, 1], "wo")
 
 
