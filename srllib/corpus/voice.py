@@ -12,10 +12,10 @@ _COORDINATED = ("COORD", "CONJ", "CJ", "CD")
 _PASSIVE_FEATURE = re.compile(r"(^|\|)(Voice=[\w,]*Pass|Voi=P(\||$))")
 # The Japanese and some Chinese treebanks mark the passive by its auxiliary alone.
 _PASSIVE_AUXILIARIES = frozenset(["れる", "られる", "被"])
-# Verbs that have no passive, or whose participle after 's is nearly always a perfect.
+# Participles that are hardly ever passive.
 _NEVER_PASSIVE = re.compile(
     "been|got|gotten|had|gone|come|become|arrived|died|fallen|risen|happened|appeared|disappeared"
-    "|remained|stayed|lived|slept|seemed|tried|failed|refused|managed|decided|agreed|begun"
+    "|remained|stayed|lived|slept|seemed"
 )
 
 

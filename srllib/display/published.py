@@ -8,6 +8,7 @@ from srllib.corpus.frames import Frame, FrameSentence
 from srllib.corpus.sentence_list import SentenceList
 from srllib.corpus.splits import Split
 from srllib.io.frames.framenet import NAMES, FrameNet
+from srllib.tagging.paper import PaperTagger
 
 # Garg and Henderson's tables, on CoNLL-2008. Split-merge is Lang and Lapata's own figure.
 TABLE_1 = pd.DataFrame.from_dict(
@@ -48,7 +49,7 @@ ROWS = {
     "targets and frames, from text": ("text", "frames"),
     "elements, from text (weighted exact)": ("text", "weighted exact"),
 }
-# At Senseval-3, on FrameNet 1.1.
+# At Senseval-3, on FrameNet 1.1. The winner is UTDMorarescu. F1 is computed here.
 SENSEVAL = pd.DataFrame(
     [
         ("test A, overlap", "the paper", 80.2, 65.4),
@@ -71,6 +72,22 @@ FULL_TEXT = pd.DataFrame(
     ],
     columns=["measure", "system", "F1"],
 )
+
+
+def label(tagger: PaperTagger) -> str:
+    """A row's name: "reproduced" for the paper's settings, and else what differs from them."""
+    paper = PaperTagger(
+        trainer="gis", threshold=0.5, parser=tagger.parser, pipeline=tagger.pipeline
+    )
+    changes = []
+    for name, value in tagger.settings().items():
+        if name == "without":
+            changes += [f"no {group}" for group in value]
+        elif value != getattr(paper, name):
+            said = f"other {name}" if isinstance(value, list) else f"{name} {value}"
+            changes.append("L-BFGS" if value == "lbfgs" else said.replace("_", " "))
+    name = f"variant: {', '.join(changes)}" if changes else "reproduced"
+    return name if tagger.parser == "charniak" else f"{name} (spaCy's parse)"
 
 
 def their_test_set(release: FrameNet, fulltext: Split) -> Split:

@@ -57,6 +57,9 @@ def checked_templates(setting: str, given: Any, label_atom: str) -> list[Templat
             if split_atom(name)[0] in ("c", "r"):
                 check_choice(f"label in {setting}", name, earlier_labels)
         templates.append(atoms)
+    if all(label_atom in names_in([template]) for template in templates):
+        advice = "Each list needs a template that reads no earlier label."
+        raise SrllibError(f"no feature is left in {setting}", advice=advice)
     return templates
 
 

@@ -55,13 +55,22 @@ def score_frames(
     gold: Sequence[FrameSentence],
     predicted: Sequence[FrameSentence],
     inventory: Inventory | None = None,
+    by_frame: str = "",
 ) -> pd.DataFrame:
     """Precision, recall and F1 from 0 to 100, with a row for each measure.
 
     "overlap" is Senseval's measure. "weighted exact" and "SemEval" need the `inventory`, which says
     what is core; the second counts a role of several spans once, and as right only if all are.
-    Elements earn credit only under the right target and frame.
+    Elements earn credit only under the right target and frame. If `by_frame` names a measure,
+    each frame has a row for it instead, with its number of gold `elements`.
     """
+    if by_frame:
+        check_choice("measure", by_frame, [m for m in MEASURES if inventory or m not in WEIGHTED])
+        pairs = list(chain.from_iterable(paired_frames(gold, predicted)))
+        names = pd.Index([next(filter(None, pair)).name for pair in pairs], name="frame")
+        rows = [_frame_counts(*pair, inventory or Inventory()) for pair in pairs]
+        sums = pd.DataFrame(rows, names, _COUNTS).groupby("frame").sum()
+        return scores(sums, by_frame).assign(elements=sums["gold"])
     return measures(sentence_counts(gold, predicted, inventory).sum(), inventory is not None)
 
 

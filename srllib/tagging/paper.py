@@ -25,6 +25,7 @@ from srllib.tagging.templates import Template
 
 CLASSES = ["FE", "None", "Target"]
 _AT_ONCE = 5000
+STAGES = ("identification", "classification")
 PARSERS = ("charniak", "spacy")
 
 
@@ -95,13 +96,7 @@ class PaperTagger(Tagger):
         classes, roles = [], []
         for parse, frame in self._frames(sentences):
             if parse and frame.target:
-                segments = parse.segments(frame.target)
-                spans = {(element.start, element.end) for element in frame.elements or []}
-                labels: list[str | None] = [
-                    "FE" if (s.start, s.end) in spans else "Target" if s.is_target else "None"
-                    for s in segments
-                ]
-                classes.append(self._items(parse, frame, segments)._replace(labels=labels))
+                classes.append(self._class_items(parse, frame))
                 roles.append(self._role_items(parse, frame, _in_order(frame)))
         return classes, roles
 
@@ -140,6 +135,11 @@ class PaperTagger(Tagger):
         described = atoms.atoms_of(parse, frame, segments, self._atoms, self.voice_rule)
         return Items(f"{frame.name}", described, [None] * len(segments))
 
+    def _class_items(self, parse: Parse, frame: Frame) -> Items:
+        segments, spans = parse.segments(frame.target), {(e.start, e.end) for e in _in_order(frame)}
+        labels = ("FE" if s[:2] in spans else "Target" if s.is_target else "None" for s in segments)
+        return self._items(parse, frame, segments)._replace(labels=list(labels))
+
     def _role_items(self, parse: Parse, frame: Frame, elements: list[Element]) -> Items:
         segments = [parse.segment_of(element.start, element.end) for element in elements]
         return self._items(parse, frame, segments)._replace(labels=[e.role for e in elements])
@@ -158,7 +158,7 @@ class PaperTagger(Tagger):
 
     @property
     def history_(self) -> pd.DataFrame:
-        stages = zip(("identification", "classification"), self.losses_, strict=True)
+        stages = zip(STAGES, self.losses_, strict=True)
         rows = [(stage, i, loss) for stage, losses in stages for i, loss in enumerate(losses, 1)]
         return pd.DataFrame(rows, columns=["stage", "iteration", "loss"])
 
@@ -194,9 +194,18 @@ class PaperTagger(Tagger):
         readings.sort(key=lambda reading: -reading[0])
         return [(chance, elements) for _, chance, elements in readings[:n]]
 
-    def explain(self, sentence: FrameSentence, frame: Frame, element: Element) -> pd.DataFrame:
-        items = self._role_items(self._parse_of(sentence, frame), frame, _in_order(frame))
-        return self.classifier_.contributions(items, _in_order(frame).index(element))
+    def explain(
+        self, sentence: FrameSentence, frame: Frame, element: Element, stage: str = STAGES[1]
+    ) -> pd.DataFrame:
+        """With `stage="identification"`, the weights are those for its segment's being an FE."""
+        check_choice("stage", stage, STAGES)
+        parse = self._parse_of(sentence, frame)
+        if stage == "classification":
+            items = self._role_items(parse, frame, _in_order(frame))
+            return self.classifier_.contributions(items, _in_order(frame).index(element))
+        spans = [f"{start}-{end}" for start, end, *_ in parse.segments(frame.target)]
+        check_choice("segment", span := f"{element.start}-{element.end}", spans)
+        return self.identifier_.contributions(self._class_items(parse, frame), spans.index(span))
 
     def reachable(self, sentences: Sequence[FrameSentence]) -> list[tuple[bool, bool]]:
         result = []
@@ -237,9 +246,6 @@ class PaperTagger(Tagger):
         limits.check_limit("roles in a frame", most, limits.PAPER_FRAME_ROLES)
         table_2 = templates.without(self.identification_templates, self.without)
         table_3 = templates.without(self.role_templates, self.without)
-        if not all(templates.without(table, ["history"]) for table in (table_2, table_3)):
-            advice = "Each list needs a template that reads no earlier label: leave out fewer."
-            raise SrllibError("no feature is left", value=self.without or None, advice=advice)
         self.identifier_ = SequenceClassifier(table_2, "c", dict.fromkeys(roles, CLASSES))
         self.classifier_ = SequenceClassifier(table_3, "r", roles)
 

@@ -73,6 +73,8 @@ def names_in(templates: Sequence[Template]) -> list[str]:
 
 
 def without(templates: Sequence[Template], groups: Collection[str]) -> list[Template]:
-    """The templates that use no atom of these groups."""
+    """The templates that use no atom of these groups. If need be, the frame alone is one."""
     gone = {name for group in groups for name in FEATURE_GROUPS[group]}
-    return [template for template in templates if gone.isdisjoint(names_in([template]))]
+    kept = [template for template in templates if gone.isdisjoint(names_in([template]))]
+    needs_history = all({"c", "r"}.intersection(names_in([template])) for template in kept)
+    return [*kept, ("frame",)] if needs_history else kept

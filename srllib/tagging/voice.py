@@ -15,7 +15,9 @@ _PASSIVE_WORDS = re.compile(
     r"(?:\s+(?:\w+ly|n't|not|never|also|often|then|now|all|still|already|always|just))*\s+$",
     re.IGNORECASE,
 )
-_TIME = re.compile(r"(to|yester|\w+)?day|(to)?night|times?|week|month|year|morning|evening")
+# Before an infinitive these are active, unlike *expected* or *told*.
+_INTENDING = re.compile("tried|failed|refused|managed|decided|agreed|begun|started|promised|wanted")
+_TIME = re.compile(r"\w*day|(to)?night|times?|week|month|year|morning|evening")
 
 
 def is_passive(verb: Tree) -> bool:
@@ -70,10 +72,12 @@ def _is_object(node: Tree) -> bool:
 
 
 def _has_clause_or_gap(verb: Tree, clause: Tree) -> bool:
-    """Whether a that-clause follows the verb, or nothing does and a wh-phrase opens its clause."""
+    """Whether its object is a clause, or the wh-phrase that opens its own clause."""
     after = [node for node in (verb.parent or verb).children if node.start > verb.start]
     if after:
-        return after[0].category == "SBAR" and after[0].leaves()[0].word == "that"
+        opening = after[0].category, after[0].leaves()[0].word
+        is_intended = opening[1] == "to" and _INTENDING.fullmatch(_word(verb))
+        return opening == ("SBAR", "that") or bool(is_intended)
     return clause.parent is not None and clause.parent.children[0].category == "WHNP"
 
 

@@ -64,3 +64,16 @@ def test_reliability_counts_a_frame_on_an_unmarked_word_as_wrong():
     marked, unmarked, unjudged = (Frame(((n, n + 2),), "F", None, [], 0.55) for n in (0, 3, 6))
     table = reliability(gold, [FrameSentence(TEXT, [marked, unmarked, unjudged])], "frames")
     assert table.to_numpy().tolist() == [pytest.approx([55, 50, 2])]
+
+
+def test_scores_by_frame():
+    def sentence(role):
+        frames = [
+            Frame(((0, 1),), "One", elements=[Element(2, 3, "A"), Element(4, 5, role)]),
+            Frame(((2, 3),), "Two", elements=[Element(4, 5, "A")]),
+        ]
+        return [FrameSentence("a b c", frames)]
+
+    table = score_frames(sentence("B"), sentence("C"), by_frame="exact span and role")
+    assert table[["f1", "elements"]].to_dict("list") == {"f1": [50, 100], "elements": [2, 1]}
+    assert list(table.index) == ["One", "Two"]

@@ -8,10 +8,12 @@ from samples import cooking
 import srllib
 from srllib import Frame, FrameSentence, PaperTagger, SrllibError
 from srllib.corpus.example import PAPER_SENTENCE
+from srllib.display import published
 from srllib.io.parsers import charniak_worker
 from srllib.io.parsers.charniak import charniak_trees
 from srllib.io.parsers.constituency_trees import parses
 from srllib.tagging.features import describe
+from srllib.tagging.templates import FEATURE_GROUPS
 
 
 @pytest.fixture(scope="module")
@@ -35,8 +37,10 @@ def test_the_segments_of_figure_1():
 
 
 def test_the_feature_values_of_table_2(trained_on_the_example):
-    tagger, classes, _ = trained_on_the_example
-    table = tagger.identifier_.contributions(classes, 4)
+    tagger, (frame,) = trained_on_the_example[0], PAPER_SENTENCE.frames
+    with pytest.raises(SrllibError, match="segment"):
+        tagger.explain(PAPER_SENTENCE, frame, srllib.Element(0, 11), stage="identification")
+    table = tagger.explain(PAPER_SENTENCE, frame, frame.elements[1], stage="identification")
     assert dict(zip(table["feature"], table["value"], strict=True)) == {
         "lexunit": "tie.v",
         "pt + pos + voice": "NP, after, active",
@@ -130,6 +134,26 @@ def test_n_best_and_the_threshold(paper_tagger):
     strict = copy.copy(paper_tagger)
     strict.threshold = 0.9999
     assert len(strict.predict([sentence])[0].frames[0].elements) < len(best)
+
+
+@pytest.mark.parametrize(
+    ("settings", "name"),
+    [
+        ({}, "reproduced"),
+        ({"parser": "spacy"}, "reproduced (spaCy's parse)"),
+        ({"trainer": "lbfgs", "threshold": 0.4}, "variant: L-BFGS, threshold 0.4"),
+        ({"without": ["head"], "role_variance": 8}, "variant: role variance 8, no head"),
+        ({"role_templates": ["pt"]}, "variant: other role templates"),
+    ],
+)
+def test_only_the_papers_settings_are_called_reproduced(settings, name):
+    paper = {"trainer": "gis", "threshold": 0.5, "parser": "charniak"}
+    assert published.label(PaperTagger(**paper | settings)) == name
+
+
+def test_with_every_group_left_out_the_frame_alone_decides():
+    tagger = PaperTagger(without=list(FEATURE_GROUPS)).fit([PAPER_SENTENCE])
+    assert tagger.identifier_.templates == tagger.classifier_.templates == [("frame",)]
 
 
 def test_it_needs_the_frame(paper_tagger):

@@ -18,6 +18,7 @@ ACTIVE = """
     He'd *tied the boat.
     She's *said that he left.
     He's *gone home.
+    He's *decided to leave.
     He's never *stolen anything.
     Has he *tied the boat?
     Has the man *tied the boat?
@@ -45,6 +46,8 @@ PASSIVE = """
     It's *tied to the post.
     It’s *tied.
     It's been *tied.
+    He's *expected to leave.
+    The price *agreed by both sides was high.
     It's *washed every day.
     It's *said that he left.
     They're *tied together.
