@@ -57,12 +57,16 @@ class Claim:
         is_unearned = self.untrained and verdict == self._judged(self.untrained)[1] == HOLDS
         return NO_EVIDENCE if is_unearned else verdict
 
+    def beside(self) -> dict[str, tuple[Estimate, str]]:
+        """The figure and the verdict of the untrained model, and under each other choice."""
+        others = {**({"untrained": self.untrained} if self.untrained else {}), **self.also}
+        return {name: (figure, self._judged(figure)[1]) for name, figure in others.items()}
+
     def record(self) -> dict[str, Any]:
         """The claim as `results.json` holds it. `cells` are its row in a table of verdicts."""
         cells = [self.text, self.published, self._figure(self.ours), self.corpus]
         cells += [self._judged(self.ours)[0], self.verdict]
-        others = {**({"untrained": self.untrained} if self.untrained else {}), **self.also}
-        beside = [[name, self._figure(x), self._judged(x)[1]] for name, x in others.items()]
+        beside = [[name, self._figure(x), verdict] for name, (x, verdict) in self.beside().items()]
         numbers = {
             name: round(float(number), 4) if math.isfinite(number) else None
             for name, number in self.ours._asdict().items()

@@ -3,7 +3,8 @@
 import copy
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -19,21 +20,45 @@ from srllib.io.corpora import read_corpus
 from srllib.io.downloads import CORPUS_NAMES, named_corpus, present
 
 _UP = "Universal Propositions and Universal Dependencies"
-CREDITS = {
-    "wsj-sample": "Penn Treebank and PropBank (non-commercial sample)",
-    "up-en": f"{_UP}, PropBank (CDLA-Sharing 1.0)",
-    "up-de": f"{_UP}; projected roles (non-commercial: CC BY-NC-SA 3.0 US)",
-    "up-es": f"{_UP}, AnCora; projected roles (CDLA-Sharing 1.0)",
-    "en_ewt-train.conllu.gz": "Universal Dependencies and PropBank (CC BY-SA 4.0)",
-    "ontonotes-wsj": "OntoNotes and PropBank (CC BY-SA 4.0)",
-    "wsj-skeletons.tar.xz": "OntoNotes and PropBank (CC BY-SA 4.0)",
+_EWT = "English web (tuning)", "Universal Dependencies and PropBank (CC BY-SA 4.0)"
+_ONTONOTES = "OntoNotes WSJ", "OntoNotes and PropBank (CC BY-SA 4.0)"
+# What a page calls a corpus, and who annotated it.
+KNOWN = {
+    "wsj-sample": ("WSJ sample", "Penn Treebank and PropBank (non-commercial sample)"),
+    "up-en": ("English web", f"{_UP}, PropBank (CDLA-Sharing 1.0)"),
+    "up-de": ("German", f"{_UP}; projected roles (non-commercial: CC BY-NC-SA 3.0 US)"),
+    "up-es": ("Spanish", f"{_UP}, AnCora; projected roles (CDLA-Sharing 1.0)"),
+    **dict.fromkeys(["ewt-train", "en_ewt-train.conllu.gz"], _EWT),
+    **dict.fromkeys(["ontonotes-wsj", "wsj-skeletons.tar.xz"], _ONTONOTES),
 }
 
 
-def with_others(corpus: Corpus, more: Sequence[str], optional: Sequence[str]) -> list[Corpus]:
+def read(
+    corpus: str, more: Sequence[str], optional: Sequence[str], scored: bool = False, **reading: Any
+) -> dict[str, Corpus]:
+    """A chapter's corpora by their titles, the first one first. The page is told its sources."""
+    everything = with_others(read_corpus(corpus, **reading), more, optional, **reading)
+    for each in (each for each in everything if scored and not each.has_gold):
+        advice = "This chapter scores roles. To induce them alone, use 11_your_own_corpus."
+        raise SrllibError("the corpus has no gold roles", value=each.name, advice=advice)
+    show.sources({each.name: each.checksum for each in everything})
+    titles = [title(each) for each in everything]
+    return {
+        t if titles.count(t) == 1 else c.name: c for t, c in zip(titles, everything, strict=True)
+    }
+
+
+def title(corpus: Corpus) -> str:
+    return KNOWN.get(corpus.name, [corpus.name])[0]
+
+
+def with_others(
+    corpus: Corpus, more: Sequence[str], optional: Sequence[str] = (), **reading: Any
+) -> list[Corpus]:
     """A corpus, more by name or path, and those optional ones that are at hand.
 
     An optional corpus is a named one, which may be downloaded, or a file of the data folder.
+    `reading` is for `read_corpus`, but each corpus has its own layout, and a named one is UTF-8.
     """
     sources = as_list(more)
     for name in as_list(optional):
@@ -44,7 +69,8 @@ def with_others(corpus: Corpus, more: Sequence[str], optional: Sequence[str]) ->
             log.warning(str(error))
     corpora = {corpus.checksum: corpus}
     for source, name in zip(sources, distinct_names(sources), strict=True):
-        other = copy.copy(read_corpus(source))
+        own = {"format": None} | ({"encoding": "utf-8"} if source in CORPUS_NAMES else {})
+        other = copy.copy(read_corpus(source, **reading | own))
         # Tables tell corpora apart by their names.
         other.name = name if name != corpus.name else f"{name} (another)"
         corpora.setdefault(other.checksum, other)
@@ -74,16 +100,17 @@ def untagged_sample() -> Corpus:
     return read_corpus(folder)
 
 
-def sizes(corpora: Sequence[Corpus]) -> pd.DataFrame:
+def sizes(corpora: Iterable[Corpus]) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "corpus": corpus.name,
+            "corpus": title(corpus),
             "sentences": len(corpus.sentences),
             "verbs": corpus.predicates["lemma"].nunique(),
             "predicates": len(corpus.predicates),
             "arguments": len(corpus),
             "passive (%)": 100 * corpus.predicates["passive"].mean(),
-            "annotated by": CREDITS.get(corpus.name, "see its own documentation"),
+            "annotated by": KNOWN.get(corpus.name, ["see its own documentation"])[-1],
+            "notes on reading it": " ".join(corpus.notes) or "none",
         }
         for corpus in corpora
     )

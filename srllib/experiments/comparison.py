@@ -1,8 +1,9 @@
 """`compare`: systems side by side on the same data, with paired intervals."""
 
+import inspect
 import statistics
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
@@ -11,12 +12,11 @@ import pandas as pd
 from srllib.core import markup
 from srllib.core.bootstrap import FEWEST_ROWS, Estimate, estimate
 from srllib.core.errors import SrllibError, check_choice, log
-from srllib.core.model import Model
 from srllib.corpus.corpus import Corpus
 from srllib.corpus.frames import FrameSentence
 from srllib.corpus.splits import Split
 from srllib.experiments.results import Results, Scores
-from srllib.experiments.runs import Run, answered, named, seeded
+from srllib.experiments.runs import Run, System, answer, named
 from srllib.experiments.tasks import FrameTask, RoleTask, Task
 from srllib.induction.analysis import mapped_roles
 from srllib.tagging import outcomes
@@ -25,9 +25,10 @@ from srllib.tagging.tagger import Tagger
 
 def compare(
     data: Corpus | Split | Sequence[FrameSentence] | Mapping[Any, Any],
-    systems: Mapping[Any, Any],
+    systems: Mapping[Any, Any] | Callable[[Any], Mapping[Any, Any]],
     *,
     seeds: Iterable[int] | None = None,
+    train: Corpus | Mapping[Any, Corpus] | None = None,
     part: str | None = None,
     test: str | None = None,
     measure: str | None = None,
@@ -37,23 +38,30 @@ def compare(
     """Run each system on a corpus, a split or gold sentences, or on several by name, and score it.
 
     A system is anything with `fit` and `predict`, a fitted model of srllib's, or answers from
-    elsewhere. With `seeds`, a copy of each model runs with its `seed` set to each. On a split,
-    `part` is "dev" unless it is "test", `test` is "A" and `measure` is "exact span and role".
+    elsewhere. `systems` may be a function that gives them for each corpus. With `seeds`, a copy of
+    each model runs with its `seed` set to each. With `train`, models learn from that corpus.
+    On a split, `part` is "dev", `test` is "A" and `measure` is "exact span and role" by default.
     """
-    if not isinstance(systems, Mapping) or not systems:
-        advice = 'Give a dictionary, such as {"paper": srllib.OrderingModel()}.'
-        raise SrllibError("expected named systems", advice=advice)
-    listed = [] if seeds is None else _checked(seeds)
+    how = measure, jobs, scheduler, [] if seeds is None else _checked(seeds)
     if not isinstance(data, Mapping) or not data:
-        return Comparison.of(_task(data, part, test), systems, measure, jobs, scheduler, listed)
+        return Comparison.of(_task(data, train, part, test), _systems(systems, data), *how)
     results = Comparisons()
     for corpus, each in data.items():
         with named(corpus):
             # Answers from elsewhere are of one corpus, so they come by its name.
-            own = {n: s.get(corpus) if isinstance(s, Mapping) else s for n, s in systems.items()}
-            task = _task(each, part, test)
-            results[corpus] = Comparison.of(task, own, measure, jobs, scheduler, listed)
+            listed = _systems(systems, each).items()
+            own = {n: s.get(corpus) if isinstance(s, Mapping) else s for n, s in listed}
+            learned = _chosen("corpus", corpus, train) if isinstance(train, Mapping) else train
+            results[corpus] = Comparison.of(_task(each, learned, part, test), own, *how)
     return results
+
+
+def _systems(systems: Any, data: Any) -> Mapping[Any, Any]:
+    systems = systems(data) if inspect.isfunction(systems) else systems
+    if not isinstance(systems, Mapping) or not systems:
+        advice = 'Give a dictionary, such as {"paper": srllib.OrderingModel()}.'
+        raise SrllibError("expected named systems", advice=advice)
+    return systems
 
 
 def _checked(seeds: Iterable[int]) -> list[int]:
@@ -65,7 +73,7 @@ def _checked(seeds: Iterable[int]) -> list[int]:
     return list(map(int, listed))
 
 
-def _task(data: Any, part: str | None, test: str | None) -> Task:
+def _task(data: Any, train: Any, part: str | None, test: str | None) -> Task:
     asked: dict[str, Any] = {name: v for name, v in {"part": part, "test": test}.items() if v}
     if not isinstance(data, Corpus | Split | list | tuple):
         advice = "Give the result of read_corpus or FrameNet.split, or gold sentences."
@@ -73,7 +81,10 @@ def _task(data: Any, part: str | None, test: str | None) -> Task:
     if isinstance(data, Corpus) and asked:
         advice = "Roles are induced and scored on the whole corpus: leave out part and test."
         raise SrllibError("a corpus has no parts and no tests", advice=advice)
-    return RoleTask(data) if isinstance(data, Corpus) else FrameTask(data, **asked)
+    if train is not None and not (isinstance(data, Corpus) and isinstance(train, Corpus)):
+        advice = "Give a corpus to learn from and one to score. A split has its own training part."
+        raise SrllibError("train and the data must both be corpora", advice=advice)
+    return RoleTask(data, train) if isinstance(data, Corpus) else FrameTask(data, **asked)
 
 
 @dataclass(repr=False, eq=False)
@@ -87,9 +98,8 @@ class Comparison(Results):
     task: Task
     measure: str
     seeds: list[int]
-    # A system has a run for every seed, or just one if no seed can change it.
-    _runs: dict[Any, list[Run]]
-    _counts: dict[Any, list[pd.DataFrame]] = field(default_factory=dict)
+    _systems: dict[Any, System]
+    _where: dict[str, Any]
 
     @classmethod
     def of(
@@ -103,31 +113,33 @@ class Comparison(Results):
     ) -> "Comparison":
         measure = measure or task.measures[0]
         check_choice("measure", measure, task.measures)
-        where = {name: v for name, v in {"jobs": jobs, "scheduler": scheduler}.items() if v}
-        runs, waiting = {name: list[Run]() for name in systems}, []
-        for name, system in systems.items():
-            with named(name):
-                if isinstance(system, Model | type) and not isinstance(system, task.model_class):
-                    advice = "Give an inducer for a corpus, or a tagger for a split, made with ()."
-                    raise SrllibError("this is no model for this data", advice=advice)
-                if isinstance(system, Model):
-                    known = where.keys() & system.runtime_settings()
-                    system = system.with_settings(**{key: where[key] for key in known})
-                if all(callable(getattr(system, method, None)) for method in ("fit", "predict")):
-                    waiting += [Run(name, model) for model in seeded(system, seeds, name)]
-                else:
-                    runs[name] = [Run(name, None, task.matched(system))]
-        for run in answered(waiting, task, jobs, scheduler):
-            runs[run.name].append(run)
-        result = cls(task, measure, list(seeds), runs)
+        where: dict[str, Any] = {"jobs": jobs, "scheduler": scheduler}
+        entered = {n: System.of(n, system, task, seeds, where) for n, system in systems.items()}
+        answer(entered.values(), task, **where)
+        result = cls(task, measure, list(seeds), entered, where)
         if task.has_gold and (units := len(result.counts(result.systems[0]))) < FEWEST_ROWS:
             title = getattr(task.data, "name", "The gold sentences")
             log.warning(f"{title}: {units} {task.unit}(s) are too few for an interval.")
         return result
 
+    def under(self, **settings: Any) -> "Comparison":
+        """The same comparison, with other settings in each model that has them.
+
+        A model is fitted when it is first needed, and only once for the same settings.
+        """
+        for name in settings:
+            known = (own for system in self._systems.values() for own in system.settings())
+            check_choice("setting", name, dict.fromkeys(known))
+        changed = {n: s.variant(settings, self.seeds) for n, s in self._systems.items()}
+        return replace(self, _systems=changed)
+
+    def only(self, *names: str) -> "Comparison":
+        """The comparison of these systems alone."""
+        return replace(self, _systems={n: _chosen("system", n, self._systems) for n in names})
+
     @property
     def systems(self) -> list[str]:
-        return list(self._runs)
+        return list(self._systems)
 
     @property
     def data(self) -> Any:
@@ -195,19 +207,22 @@ class Comparison(Results):
     def _by_corpus(self) -> dict[Any, "Comparison"]:
         return {getattr(self.data, "name", "the gold sentences"): self}
 
+    def _answered(self, name: str) -> System:
+        system = _chosen("system", name, self._systems)
+        answer([system], self.task, **self._where)
+        return system
+
     def _run(self, name: str, seed: int | None) -> Run:
-        by_seed = _chosen("system", name, self._runs)
-        places = {each: place for place, each in enumerate(self.seeds)}
-        return by_seed[0 if seed is None else _chosen("seed", seed, places) % len(by_seed)]
+        runs, places = self._answered(name).runs, {each: n for n, each in enumerate(self.seeds)}
+        return runs[0 if seed is None else _chosen("seed", seed, places) % len(runs)]
 
     def _counts_by_seed(self, name: str, measure: str | None) -> list[pd.DataFrame]:
-        measure = measure or self.measure
+        system, measure = self._answered(name), measure or self.measure
         # One count of frames serves all their measures.
-        key = name, measure if isinstance(self.task, RoleTask) else None
-        if key not in self._counts:
-            runs = _chosen("system", name, self._runs)
-            self._counts[key] = [self.task.counts(run.answers, measure) for run in runs]
-        return self._counts[key]
+        key = measure if isinstance(self.task, RoleTask) else None
+        if key not in system.counts:
+            system.counts[key] = [self.task.counts(run.answers, measure) for run in system.runs]
+        return system.counts[key]
 
     def _estimate(self, measure: str | None, *names: str, score: str = "F1") -> Estimate:
         counts = [self._counts_by_seed(name, measure) for name in names]
@@ -216,7 +231,9 @@ class Comparison(Results):
 
     def _scores(self, sums: pd.DataFrame, measure: str | None) -> pd.DataFrame:
         check_choice("measure", measure or self.measure, self.task.measures)
-        return self.task.scores(sums, measure or self.measure).rename(columns={"f1": "F1"})
+        scores = self.task.scores(sums, measure or self.measure)
+        scores.columns = ["F1" if name == "f1" else name for name in scores]
+        return scores
 
     def _row(self, name: str, over: str | None, measure: str | None) -> dict[str, float]:
         if not self.task.has_gold:
@@ -241,6 +258,13 @@ class Comparisons(dict[Any, Comparison], Results):
         """Each corpus's table, in one whose index is (corpus, system)."""
         tables = {corpus: result.table(over, measure) for corpus, result in self.items()}
         return Scores(pd.concat(tables, names=["corpus"]))
+
+    def under(self, **settings: Any) -> "Comparisons":
+        return Comparisons({corpus: result.under(**settings) for corpus, result in self.items()})
+
+    def only(self, *names: str) -> "Comparisons":
+        """These systems alone, on the corpora that have them all."""
+        return Comparisons({c: r.only(*names) for c, r in self.items() if {*names} <= {*r.systems}})
 
     def _by_corpus(self) -> dict[Any, Comparison]:
         return self

@@ -9,8 +9,8 @@ from srllib.core import markup
 from srllib.core.bootstrap import Estimate, with_estimates
 from srllib.display.claims import INDUCTION, TAGGING, Claim
 
-# A system's name; or (system, rival), where the rival changes too.
-Sides = str | tuple[str, str]
+# A system's name; or (system, rival), where the rival changes too; or other settings for both.
+Sides = str | tuple[str, str] | dict[str, Any]
 
 
 class Scores(pd.DataFrame):
@@ -32,8 +32,8 @@ class Results:
         """Every other system's lead over one, on both sides of the measure and in F1."""
         rows = {}
         for corpus, result in self._by_corpus().items():
-            scores = result.table(measure=measure).loc[:, :"F1"]
-            for name in scores.index.drop(over):
+            scores = result._scores(result._counts_by_seed(over, measure)[0][:1], measure)
+            for name in (name for name in result.systems if name != over):
                 gains = {score: result.gain(name, over, measure, score) for score in scores}
                 rows[corpus, name] = gains
         index = pd.MultiIndex.from_tuples(rows, names=["corpus", "system"])
@@ -70,11 +70,13 @@ class Results:
     ) -> list[Claim]:
         """For each corpus, a verdict on the claim that `name` leads `over`.
 
-        `untrained`, and each value of `also`, name a system to take the place of `name`. `details`
-        go to `Claim`, and may give another test than `above=0`.
+        `untrained`, and each value of `also`, name a system to take the place of `name`, or are
+        settings for `under`. `details` go to `Claim`, and may give another test than `above=0`.
         """
 
         def gain(result: Any, sides: Sides) -> Estimate:
+            if isinstance(sides, dict):
+                return result.under(**sides).gain(name, over, measure, score)
             pair = sides if isinstance(sides, tuple) else (sides, over)
             return result.gain(*pair, measure, score)
 

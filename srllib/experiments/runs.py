@@ -3,9 +3,10 @@
 import copy
 import inspect
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from srllib.core.model import Model, is_self_contained
 from srllib.core.parallel import run_tasks
 from srllib.experiments.tasks import RoleTask, Task
 
+Settings = dict[str, Any]
 SEEDS = {"seed", "random_state"}
 _GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
 _CLONING = "Have its constructor take seed, and keep each other argument as it is, under its name."
@@ -27,14 +29,52 @@ class Run(NamedTuple):
     answers: Any = None
 
 
-def seeded(model: Any, seeds: Sequence[int], name: object) -> list[Any]:
-    """A copy of a model for each seed; or the model alone, if no seed can change it."""
-    if not seeds or (is_self_contained(model) and not hasattr(model, "seed")):
-        return [model]
-    if _is_fitted(model):
+@dataclass(eq=False)
+class System:
+    """A system as it was `given`, with a run for every seed, or one if no seed can change it."""
+
+    given: Any
+    runs: list[Run]
+    counts: dict[Any, list[Any]] = field(default_factory=dict)
+    variants: dict[str, "System"] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, name: Any, given: Any, task: Task, seeds: Sequence[int], where: Settings) -> Self:
+        with named(name):
+            if isinstance(given, Model | type) and not isinstance(given, task.model_class):
+                advice = "Give an inducer for a corpus, or a tagger for a split, made with ()."
+                raise SrllibError("this is no model for this data", advice=advice)
+            if isinstance(given, Model):
+                known = given.runtime_settings()
+                given = given.with_settings(**{n: v for n, v in where.items() if v and n in known})
+            if all(callable(getattr(given, method, None)) for method in ("fit", "predict")):
+                return cls(given, _seeded(name, given, seeds))
+            return cls(given, [Run(name, None, task.matched(given))])
+
+    def settings(self) -> Settings:
+        return self.given.settings() if isinstance(self.given, Model) else {}
+
+    def variant(self, settings: Settings, seeds: Sequence[int]) -> "System":
+        """The system with those of the settings that it has, not yet fitted."""
+        own, name = self.settings(), self.runs[0].name
+        if not (changes := {n: v for n, v in sorted(settings.items()) if own.get(n, v) != v}):
+            return self
+        if repr(changes) not in self.variants:
+            model = self.given.with_settings(**changes)
+            if _is_fitted(self.given) and not _is_fitted(model):  # it learned from other data
+                advice = "Give compare the model before its fit, and the data as train."
+                raise SrllibError(f"{name} is fitted already", advice=advice)
+            self.variants[repr(changes)] = System(model, _seeded(name, model, seeds))
+        return self.variants[repr(changes)]
+
+
+def _seeded(name: Any, model: Any, seeds: Sequence[int]) -> list[Run]:
+    uses_seed = not is_self_contained(model) or getattr(model, "_uses_seed", hasattr(model, "seed"))
+    if seeds and uses_seed:
+        if not _is_fitted(model):
+            return [Run(name, _with_seed(_copied(model), seed)) for seed in seeds]
         log.warning(f"{name} is fitted already, so it is used as it is for every seed.")
-        return [model]
-    return [_with_seed(_copied(model), seed) for seed in seeds]
+    return [Run(name, model)]
 
 
 def _with_seed(model: Any, seed: int) -> Any:
@@ -56,8 +96,10 @@ def _is_changed(given: Any, kept: Any) -> bool:
     return isinstance(given, str | int | float | list | tuple) and repr(given) != repr(kept)
 
 
-def answered(runs: list[Run], task: Task, jobs: int | None, scheduler: str | None) -> list[Run]:
-    """The runs with their answers. Those that run side by side give each warning once."""
+def answer(systems: Iterable[System], task: Task, jobs: int | None, scheduler: str | None) -> None:
+    """Run the systems that have no answers yet. Those that run side by side warn only once."""
+    waiting = [system for system in systems if system.runs[0].answers is None]
+    runs = [run for system in waiting for run in system.runs]
     # One tagger uses every core, and a user's models may share a random generator: they take turns.
     spread = [n for n, run in enumerate(runs) if scheduler or is_self_contained(run.model)]
     done = {}
@@ -68,7 +110,9 @@ def answered(runs: list[Run], task: Task, jobs: int | None, scheduler: str | Non
         for note in dict.fromkeys(note for _, notes in results for note in notes):
             log.warning(note)
         done = {n: run for n, (run, _) in zip(spread, results, strict=True)}
-    return [done.get(n) or _answer(run, task) for n, run in enumerate(runs)]
+    answered = (done.get(n) or _answer(run, task) for n, run in enumerate(runs))
+    for system in waiting:
+        system.runs = [next(answered) for _ in system.runs]
 
 
 @contextmanager

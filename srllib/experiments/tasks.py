@@ -30,15 +30,19 @@ PARTS = ("dev", "test")
 
 @dataclass(eq=False)
 class RoleTask:
+    """Models learn from `train` or, as in the paper, from the corpus that they are scored on."""
+
     data: Corpus
+    train: Corpus | None = None
     model_class = Inducer
     unit = "verb"
     measures = tuple(role_scores.MEASURES)
 
     def __post_init__(self) -> None:
-        self.has_gold, added = self.data.has_gold, self.data.added
-        roles = self.data.gold.astype(str)
-        self.copies = [name for name in added if added[name].astype(str).equals(roles)]
+        self.has_gold, self.copies = self.data.has_gold, dict[str, None]()
+        for corpus in filter(None, (self.data, self.train)):
+            roles, added = corpus.gold.astype(str), corpus.added
+            self.copies |= {name: None for name in added if added[name].astype(str).equals(roles)}
         for name in self.copies:
             log.warning(
                 f"{self.data.name}: The column {name} is the gold roles. Only a model that has it "
@@ -46,13 +50,16 @@ class RoleTask:
             )
 
     def shown(self, model: Any) -> Corpus:
+        return self._blinded(self.data if self.train is None else self.train, model)
+
+    def _blinded(self, corpus: Corpus, model: Any) -> Corpus:
         """A copy of the corpus with no gold role, and nothing that leads back to one."""
-        corpus, asked_for = self.data, model.features if isinstance(model, EmInducer) else ()
+        hidden = self.copies.keys() - (model.features if isinstance(model, EmInducer) else ())
         tables: dict[str, Any] = {
             name: getattr(corpus, name).copy(deep=False)
             for name in ("sentences", "tokens", "predicates", "links")
         }
-        tables["added"] = corpus.added.drop(columns=[c for c in self.copies if c not in asked_for])
+        tables["added"] = corpus.added.drop(columns=list(hidden), errors="ignore")
         for table in tables.values():
             table.attrs = {}  # where a table of `to_pandas` remembers its corpus
         blank = pd.Series(UNLABELLED, corpus.links.index, "category", name="gold")
@@ -60,7 +67,7 @@ class RoleTask:
         return replace(corpus, **tables, gold=blank, missed=None, origin=origin)
 
     def ask(self, model: Any) -> pd.DataFrame:
-        answers = self.matched(model.predict(self.shown(model)))
+        answers = self.matched(model.predict(self._blinded(self.data, model)))
         if (answers["role"] == UNLABELLED).all():
             log.warning(
                 f"{type(model).__name__} answers with the column gold, which is blank here."

@@ -2,6 +2,7 @@
 
 import itertools
 
+import numpy as np
 import pandas as pd
 
 from srllib.core.bootstrap import Estimate, share
@@ -41,6 +42,21 @@ def by_frequency(corpus: Corpus, roles: pd.DataFrame) -> pd.DataFrame:
 def _frequency_bands(corpus: Corpus) -> pd.Series:
     counts = corpus.predicates["lemma"].value_counts()
     return pd.cut(counts, [0, *FREQUENCY_BANDS.values()], labels=list(FREQUENCY_BANDS))
+
+
+def split_sentences(corpus: Corpus, share: float, seed: int = 0) -> tuple[Corpus, Corpus]:
+    """A random `share` of the sentences, and the rest. A larger share takes in a smaller one."""
+    table = corpus.to_pandas()
+    sentence = table.groupby(["file", "sentence"]).ngroup()
+    turns = np.random.default_rng(seed).permutation(sentence.max() + 1)
+    is_drawn = turns[sentence] < np.clip(round(share * len(turns)), 1, len(turns) - 1)
+    return Corpus.from_pandas(table[is_drawn]), Corpus.from_pandas(table[~is_drawn])
+
+
+def has_propbank_roles(corpus: Corpus) -> bool:
+    """Whether nearly all gold roles have PropBank's names, which tell the core ones."""
+    gold = corpus.gold[~corpus.gold.isin([UNLABELLED, NOT_AN_ARGUMENT])].astype(str)
+    return bool(gold.str.fullmatch(rf"{CORE}|A(?:RG)?M(?:-.+)?").mean() > 0.9)
 
 
 def has_vectors(corpus: Corpus, vectors: str | None = None) -> bool:

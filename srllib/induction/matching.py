@@ -26,7 +26,9 @@ def match_roles(corpus: Corpus, roles: Any) -> pd.DataFrame:
     if not isinstance(roles, pd.DataFrame) or list(roles.columns).count("role") != 1:
         advice = f"Give a role for each argument, or a table of {', '.join(KEY)} and role."
         raise SrllibError("expected one column named role", advice=advice)
-    if set(PLACE) <= set(roles.columns):
+    if roles.filter(KEY).equals(corpus.arguments[KEY]):
+        pass  # as `predict` gives them, which spares the search
+    elif set(PLACE) <= set(roles.columns):
         roles = roles.iloc[_rows_by_key(corpus, roles)]
     elif len(roles) != len(corpus):
         advice = "Give the result of predict for this corpus."

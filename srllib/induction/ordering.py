@@ -247,6 +247,10 @@ class OrderingModel(EmInducer):
             advice = "Add vector to the features."
             raise SrllibError("no feature uses the vectors", value=self.vectors, advice=advice)
 
+    @property
+    def _uses_seed(self) -> bool:
+        return self.start == "random"
+
     def e_step(
         self, theta: Theta, frames: list[VerbFrame], emissions: list[np.ndarray]
     ) -> Expectations:

@@ -83,4 +83,4 @@ def measures(sums: pd.DataFrame, measure: str = USUAL) -> pd.DataFrame:
     pure = 100 * sums["pure"] / sums["arguments"]
     whole = 100 * sums["collocated"] / (sums["gold"] + sums["missed"])
     f1 = (2 * pure * whole / (pure + whole)).fillna(0.0)
-    return pd.concat([pure, whole, f1], axis=1, keys=[*MEASURES[measure], "f1"])
+    return pd.DataFrame(np.column_stack([pure, whole, f1]), sums.index, [*MEASURES[measure], "f1"])

@@ -5,7 +5,7 @@ import lxml.html
 import pandas as pd
 import pytest
 import vl_convert
-from samples import clauses
+from samples import clauses, written
 
 import srllib
 from srllib import Element, Frame, FrameSentence
@@ -13,8 +13,8 @@ from srllib.core import limits
 from srllib.core.bootstrap import share
 from srllib.core.errors import SrllibError
 from srllib.corpus.sentence_list import SentenceList
-from srllib.display import charts, show
-from srllib.induction.analysis import interval_facts, mapped_roles
+from srllib.display import charts, corpora, show
+from srllib.induction.analysis import has_propbank_roles, interval_facts, mapped_roles
 
 HOSTILE = "<script>$x$*a*</script>"
 
@@ -75,3 +75,46 @@ def test_no_two_series_share_a_colour(count):
     table = pd.DataFrame({"x": "a", "n": 1, "kind": [f"k{n}" for n in range(count)]})
     drawing = vl_convert.vegalite_to_svg(charts.bars(table, "x", "n", stack="kind").to_json())
     assert len(set(re.findall(r'"bar" d="[^"]*" fill="([^"]+)"', drawing))) == count
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda table, a, b, c: charts.bars(table, a, b),
+        lambda table, a, b, c: charts.bars(table, a, b, stack=c),
+        lambda table, a, b, c: charts.bars(table, a, b, beside=c),
+        lambda table, a, b, c: charts.intervals(table, a, b, by=c),
+        lambda table, a, b, c: charts.lines(table, a, b, c),
+    ],
+)
+def test_a_columns_name_changes_no_mark(draw):
+    def marks(a, b, c):
+        rows = {a: [*"xxyy"], b: [1.5, 2, 3, 5], c: [*"mnmn"], f"{b}_low": 0.5, f"{b}_high": 6}
+        drawing = vl_convert.vegalite_to_svg(draw(pd.DataFrame(rows), a, b, c).to_json())
+        page = lxml.html.fromstring(drawing)
+        assert b in page.text_content()
+        return [
+            (mark.get("d"), mark.get("x2"), mark.get("fill")) for mark in page.iter("path", "line")
+        ]
+
+    assert marks(*map("the paper's {}.x[0]".format, "abc"))[1:] == marks(*"abc")[1:]
+
+
+def test_more_corpora_are_read_as_the_first_one_is(write, empty_cache):
+    def saved(seed):
+        text = written(list(clauses(seed, 30)), "up-en").replace("\tVERB\t", "\tDOING\t")
+        return write(f"# caf\xe9\n{text}1\tbroken\n\n".encode("latin-1"), f"{seed}.conllu")
+
+    reading = {"encoding": "latin-1", "verb_tags": ["DOING"], "skip_bad": True}
+    both = corpora.read(saved(0), [str(saved(1))], [], **reading)
+    assert {name: len(each.predicates) for name, each in both.items()} == {
+        "0.conllu": 30,
+        "1.conllu": 30,
+    }
+
+
+def test_only_propbanks_roles_have_core_ones(wsj, small_corpus):
+    table = small_corpus.to_pandas()
+    renamed = table.assign(gold=table["gold"].map({"A0": "Agent", "A1": "Theme", "AM-TMP": "Time"}))
+    assert has_propbank_roles(wsj) and has_propbank_roles(small_corpus)
+    assert not has_propbank_roles(srllib.Corpus.from_pandas(renamed))

@@ -7,6 +7,7 @@ import srllib
 from srllib import SrllibError
 from srllib.core.bootstrap import share
 from srllib.corpus.splits import Inventory, Split
+from srllib.induction.analysis import split_sentences
 
 
 @pytest.fixture
@@ -146,3 +147,37 @@ def test_gains_charts_and_claims_agree_with_the_table(wsj, small_corpus):
     assert (claim.verdict, claim.record()["beside"][0][2]) == ("holds", "does not hold")
     claim, _ = results.claim("Purer", 21, 2, score="purity", untrained=3)
     assert claim.verdict == "no evidence"
+
+
+def test_other_settings_give_the_scores_of_a_direct_fit(small_corpus):
+    systems = {"baseline": srllib.RelationBaseline(), "model": srllib.OrderingModel(iterations=2)}
+    result = srllib.compare({"small": small_corpus}, lambda corpus: systems, seeds=[3, 4])
+    direct = [srllib.OrderingModel(iterations=2, start="random", seed=n) for n in (3, 4)]
+    f1s = [
+        srllib.score_roles(small_corpus, m.fit(small_corpus).predict(small_corpus)) for m in direct
+    ]
+    gain = np.mean([each["f1"] for each in f1s]) - result["small"].f1("baseline").value
+    (claim,) = result.claim("Better", "model", "baseline", also={"random": {"start": "random"}})
+    assert claim.also["random"].value == pytest.approx(gain) != claim.ours.value
+    first, second = (result["small"].under(start="random") for _ in range(2))
+    assert first.model("model") is second.model("model") is not result["small"].model("model")
+    assert result.only("model")["small"].systems == ["model"] and not result.only("absent")
+    with pytest.raises(SrllibError, match="Did you mean 'start'"):
+        result.under(strat="random")
+    with pytest.raises(SrllibError, match="fitted already"):
+        srllib.compare(small_corpus, {"x": direct[0]}).under(prior=1)
+
+
+def test_models_learn_from_train_and_see_none_of_its_roles(small_corpus):
+    class Spy(srllib.OrderingModel):
+        def fit(self, corpus):
+            seen.append((len(corpus), corpus.has_gold))
+            return super().fit(corpus)
+
+    seen, (train, test) = [], split_sentences(small_corpus, 0.8)
+    sentences = [set(part.arguments["sentence"]) for part in (train, test)]
+    assert not sentences[0] & sentences[1] and len(train) + len(test) == len(small_corpus)
+    result = srllib.compare(test, {"x": Spy(iterations=2)}, train=train)
+    direct = srllib.OrderingModel(iterations=2).fit(train).predict(test)
+    pd.testing.assert_frame_equal(result.answers("x"), direct)
+    assert seen == [(len(train), False)]

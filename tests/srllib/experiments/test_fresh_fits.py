@@ -86,6 +86,6 @@ def test_errors_are_of_the_arguments_that_are_scored(small_corpus):
 
 def test_a_warning_of_several_fits_is_given_once(small_corpus, caplog):
     corpus = small_corpus.assign(size=lambda table: table.index / 7)
-    model = srllib.OrderingModel(features=["size"], iterations=1)
+    model = srllib.OrderingModel(features=["size"], iterations=1, start="random")
     srllib.compare(corpus, {"x": model}, seeds=[0, 1, 2], jobs=2)
     assert caplog.text.count("qcut") == 1

@@ -27,8 +27,8 @@ def test_scores_equal_a_direct_count(small_corpus):
     verbs = score_roles(small_corpus, table, by_verb=True)
     assert np.average(verbs["purity"], weights=verbs["arguments"]) == pytest.approx(purity)
     result = compare(small_corpus, {"mine": table, "same": table})
-    assert result.f1("mine").low < f1 < result.f1("mine").high
-    assert tuple(result.gain("mine", "same")) == (0, 0, 0)
+    assert result.f1("mine").value == pytest.approx(f1)
+    assert result.gain("mine", "same").value == 0
 
 
 def test_split_merge_joins_like_words_unless_they_share_clauses():
