@@ -15,16 +15,17 @@ from srllib.core.streams import StrPath, is_stream
 
 @contextmanager
 def outputs_together(
-    outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | None] = ()
+    outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | None], force: bool
 ) -> Iterator[None]:
     """Check `outputs`, and hold back what the block writes to them until all of it is written."""
     # Streams are delivered first: writing into one can fail, where a renaming hardly can.
     names = sorted((os.fspath(path) for path in outputs if path), key=is_stream)
-    check_outputs(names, inputs)
+    check_outputs(names, inputs, force)
     with ExitStack() as stack:
         held = {name: stack.enter_context(staged(name)) for name in names}
         stack.callback(held_back.reset, held_back.set(held))
         yield
+        check_outputs(names, [], force)  # a file may have appeared during the work
 
 
 @contextmanager

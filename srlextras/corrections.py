@@ -76,9 +76,7 @@ def merged(posteriors: np.ndarray, places: np.ndarray) -> np.ndarray:
 def placed_pins(corpus: Corpus, start: pd.Series, pins: list[Row]) -> pd.DataFrame:
     """The pinned arguments of the corpus that a model learns from. Every pin must find its own."""
     table = pd.DataFrame(pins).astype(dict.fromkeys(PLACE, int))
-    files = corpus.arguments["file"].astype(str).unique().tolist()
-    index = NameIndex(files)
-    table["file"] = [_file_named(name, files, index) for name in table["file"]]
+    table["file"] = _files_named(table["file"], corpus)
     arguments = _identities(corpus).assign(form=_forms(corpus, start)).drop_duplicates(KEY)
     placed = table.merge(arguments, "left", on=KEY, suffixes=(" given", ""))
     # Spreadsheets spoil words such as 007, so a pin is out of place only if its verb differs too.
@@ -103,9 +101,8 @@ def model_roles(pinned: pd.DataFrame, rename: list[Row], roles: list[str]) -> pd
 
 def pinned_roles(corpus: Corpus, pinned: pd.DataFrame, roles: list[str]) -> np.ndarray:
     """The number of each argument's pinned role, or -1. Another corpus has none of the pins."""
-    arguments = _identities(corpus)
-    # A corpus of one file may have been renamed, or piped.
-    on = [name for name in arguments if name != "file" or arguments["file"].nunique() > 1]
+    pinned = pinned.assign(file=_files_named(pinned["file"], corpus))
+    on = list(arguments := _identities(corpus))
     found = arguments.merge(pinned.drop_duplicates(on), "left", on=on)
     return pd.Index(roles).get_indexer(pd.Index(found["role"]))
 
@@ -141,9 +138,11 @@ def _forms(corpus: Corpus, start: pd.Series) -> pd.Series:
     return context["verb"] + " " + form + " " + start.astype(str)
 
 
-def _file_named(name: str, files: list[str], index: NameIndex) -> str:
-    matches = files if len(files) == 1 else [name] if name in files else index.matches(name)
-    return matches[0] if len(matches) == 1 else ""
+def _files_named(names: pd.Series, corpus: Corpus) -> list[str]:
+    """The corpus's name for each of these files. Its only file may have been renamed, or piped."""
+    index = NameIndex(files := corpus.arguments["file"].astype(str).unique().tolist())
+    matches = (files if len(files) == 1 else index.matches(name) for name in names)
+    return [found[0] if len(found) == 1 else "" for found in matches]
 
 
 def _read_rows(

@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from srllib.core import limits
 from srllib.core.errors import SrllibError
-from srllib.core.outputs import write_text
+from srllib.core.outputs import check_replaceable, write_text
 from srllib.core.streams import StrPath
 from srllib.corpus.frames import Element, Frame, FrameSentence, Span
 from srllib.corpus.trees import align_leaves, parse_tree
@@ -47,9 +48,20 @@ def json_objects(path: StrPath, encoding: str) -> Iterator[tuple[int, Callable[[
 
 
 def write_frames(sentences: Iterable[FrameSentence], path: StrPath) -> None:
-    """Write sentences as JSON Lines."""
+    """Write sentences as JSON Lines, in the place of no other kind of file."""
+
+    def has_sentences(file: StrPath) -> bool:
+        """A table's rows may have a text too, so a line with no frames needs our very keys."""
+        with suppress(SrllibError, StopIteration):
+            keys = next(json_objects(file, "utf-8"))[1]().keys()
+            return {"text", "frames"} <= keys or keys == json.loads(first or "{}").keys()
+        return False
+
+    first = next(lines := map(json_line, sentences), "")
+    check_replaceable(path, "no JSON Lines of frames", has_sentences)
     with write_text(path) as stream:
-        stream.writelines(map(json_line, sentences))
+        stream.write(first)
+        stream.writelines(lines)
 
 
 def json_line(sentence: FrameSentence) -> str:

@@ -8,18 +8,10 @@ from typing import Annotated, Any
 from typer import Argument, Context
 
 import srllib
-from srlbook.commands.options import (
-    CORPUS,
-    WORKERS,
-    flag,
-    given,
-    refuse,
-    sharing,
-    switch,
-)
+from srlbook.commands.options import CORPUS, FORCE, WORKERS, flag, given, refuse, sharing, switch
 from srlbook.commands.score import role_scores, score_lines
 from srlbook.endings import outputs_together
-from srlextras.output_checks import check_outputs
+from srlextras.output_checks import check_outputs, check_suffix
 from srllib.core.errors import log
 from srllib.core.plugins import INDUCERS
 from srllib.core.streams import standard_stream
@@ -28,13 +20,13 @@ SETTINGS = ["features", "primary_roles", "roles", "prior", "iterations", "start"
 SETTINGS += ["vectors", "rules", "pins", "transfer"]
 
 
-@sharing(CORPUS | WORKERS)
+@sharing(CORPUS | WORKERS | FORCE)
 def induce(
     context: Context,
     corpus: Annotated[list[str], Argument(help="treebanks, texts, folders, - or names like up-en")],
     model: str | None = flag("|".join(INDUCERS), "default: ordering; shared is best for a lexicon"),
     lexicon: str | None = flag("FILE", "write each verb's entry: a page (.html), or a table"),
-    out: str | None = flag("FILE", "write a row for each argument: .tsv, .csv, .parquet, .jsonl"),
+    out: str | None = flag("FILE", "a row for each argument: .tsv, .csv, .xlsx, .parquet…"),
     write_back: str | None = flag("FILE", "write the input's columns, with the induced roles"),
     as_json: bool = switch("--json", "print the scores as JSON"),
     save: str | None = flag("FILE", "write the fitted model"),
@@ -56,14 +48,19 @@ def induce(
     """Induce roles without supervision, and score them."""
     from srlextras.formats.roles import write_roles
     from srlextras.formats.write_back import write_back as write_columns
+    from srlextras.tables.writers import table_format
     from srllib.core.parallel import run_tasks
 
-    inputs = [load, vectors, rules, shared["argument_rules"], pins, rename]
+    force = shared.pop("force")
+    inputs = [*corpus, load, vectors, rules, shared["argument_rules"], pins, rename]
     outputs = [path for path in (save, out, write_back, lexicon) if path]
-    check_outputs(outputs, inputs)  # before a long parse, as far as can be known by then
+    check_outputs(outputs, inputs, force)  # before a long parse, as far as can be known by then
+    table_format(out or "-")
+    for path in filter(None, [save, write_back]):
+        check_suffix(path, ["xlsx"])
     inducer = _loaded(context, load, rename) if load else _new(context, model or "ordering")
     data = srllib.read_corpus(*corpus, **given(context, *shared))
-    with outputs_together(outputs, [*inputs, *(file.path for file in data.origin["files"])]):
+    with outputs_together(outputs, [file.path for file in data.origin["files"]], force):
         if not load:
             fit, cluster = type(inducer).fit, shared["scheduler"]
             (inducer,) = run_tasks(fit, [inducer], (data,), scheduler=cluster)

@@ -41,6 +41,7 @@ TAGGER = {
     "pipeline": CORPUS["pipeline"],
     "encoder": (str, flag("NAME", "the full model's encoder, its folder, or none")),
 }
+FORCE = {"force": (bool, Option(False, "--force", help="replace outputs that exist already"))}
 WORKERS = {
     "jobs": (int, flag("N", "the number of cores to use (default: all)")),
     "scheduler": (str, flag("ADDRESS", "a Dask cluster's scheduler")),

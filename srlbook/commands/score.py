@@ -1,66 +1,63 @@
 """`srllib score`."""
 
 import json
-from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Context
 
 import srllib
-from srlbook.commands.options import (
-    CORPUS,
-    flag,
-    given,
-    sharing,
-    switch,
-)
+from srlbook.commands.options import CORPUS, flag, given, sharing, switch
 from srllib.core.errors import SrllibError, log
+from srllib.core.streams import is_pipe, rereadable
 
 
 @sharing(CORPUS)
 def score(
     context: Context,
-    gold: Annotated[list[str], Argument(help="a .jsonl file, or a corpus")],
-    predicted: str = Argument(help="a .jsonl file, or a table of roles"),
+    gold: Annotated[list[str], Argument(help="annotated frames in any format, or a corpus")],
+    predicted: str = Argument(help="frames, or a table of roles"),
     against: str | None = flag("FILE", "a second system: adds the gain over it, with its interval"),
     framenet: str | None = flag("DIR", "says which roles are core (default: 1.7, if installed)"),
     as_json: bool = switch("--json", "print the scores as JSON"),
     **shared: Any,
 ) -> None:
     """Score predicted frames or roles against gold ones."""
-    from srlextras.formats.frame_files import read_frames, stream_frames
-    from srlextras.formats.roles import read_roles
+    from srlextras.formats.frame_files import has_frames, stream_frames
+    from srlextras.formats.roles import has_roles, read_roles
     from srllib.corpus.frames import check_complete
     from srllib.experiments.comparison import Comparison
     from srllib.experiments.tasks import FrameTask, RoleTask
 
-    files = [predicted, against] if against else [predicted]
+    files = {name: rereadable(name) for name in filter(None, [predicted, against])}
+    sources = [rereadable(name) if is_pipe(name) else name for name in gold]
     encoding, skip_bad = shared["encoding"], shared["skip_bad"]
-    suffixes = {suffix for name in gold for suffix in Path(name.lower()).suffixes[-2:]}
-    has_frames = bool(suffixes & {".jsonl", ".ndjson", ".json"})
-    if not has_frames:
-        corpus = srllib.read_corpus(*gold, **given(context, *shared))
-        systems: Any = {file: read_roles(corpus, file, encoding, skip_bad) for file in files}
+    # Frames can also be the gold of a table of roles.
+    of_frames = not has_roles(files[predicted], encoding) and has_frames(sources[0], encoding)
+    if not of_frames:
+        corpus = srllib.read_corpus(*sources, **given(context, *shared))
+        systems: Any = {
+            n: read_roles(corpus, file, encoding, skip_bad) for n, file in files.items()
+        }
         figures = role_scores(corpus, systems[predicted])
         lines = score_lines(figures)
     elif len(gold) == 1:
-        sentences = list(stream_frames(gold[0], encoding, skip_bad, check_complete))
+        sentences = list(stream_frames(sources[0], encoding, skip_bad, check_complete))
         if not any(sentence.frames for sentence in sentences):
             advice = "Give the annotated file first."
             raise SrllibError("the gold file has no frame", file=gold[0], advice=advice)
-        systems = {file: read_frames(file, encoding=encoding, skip_bad=skip_bad) for file in files}
+        systems = {n: list(stream_frames(file, encoding, skip_bad)) for n, file in files.items()}
         inventory = _inventory(framenet, sentences)
         try:
             figures, lines = _frame_scores(sentences, systems[predicted], inventory)
         except SrllibError as error:
             raise error.at(predicted) from None
     else:
-        advice = "Give the gold .jsonl file and one system's. A second system follows --against."
+        advice = "Give the gold file or folder and one system's. A second system follows --against."
         raise SrllibError("expected one gold file", value=gold[1], advice=advice)
     if against:
-        task = FrameTask(sentences, inventory=inventory) if has_frames else RoleTask(corpus)
+        task = FrameTask(sentences, inventory=inventory) if of_frames else RoleTask(corpus)
         result = Comparison.of(task, systems)
-        measures = task.measures if has_frames else [result.measure]
+        measures = task.measures if of_frames else [result.measure]
         gains = {measure: result.gain(predicted, against, measure) for measure in measures}
         figures["gain"] = {_key(measure): gain._asdict() for measure, gain in gains.items()}
         lines += [f"Gain in F1 over {against}, with its paired 95% interval:"]

@@ -10,6 +10,7 @@ from typer import Argument, Context
 import srllib
 from srlbook.commands.options import (
     FILES,
+    FORCE,
     TAGGER,
     TEXT,
     WORKERS,
@@ -20,7 +21,7 @@ from srlbook.commands.options import (
     switch,
 )
 from srlbook.endings import outputs_together
-from srlextras.output_checks import check_outputs
+from srlextras.output_checks import check_suffix
 from srllib.core.errors import SrllibError
 from srllib.core.plugins import TAGGERS
 from srllib.core.streams import standard_stream
@@ -28,7 +29,7 @@ from srllib.core.streams import standard_stream
 SETTINGS = ["trainer", "parser", *TAGGER, *WORKERS]
 
 
-@sharing(TAGGER | FILES | WORKERS)
+@sharing(TAGGER | FILES | WORKERS | FORCE)
 def train(
     context: Context,
     annotated: str | None = Argument(None, help="JSON Lines, FrameNet XML, open-SESAME or WebAnno"),
@@ -53,25 +54,26 @@ def train(
     # A folder may hold the model too, but not in the place of a file of frames.
     file, encoding = Path(save).resolve(), shared["encoding"]
     is_inside = annotated and file.is_relative_to(Path(annotated).resolve()) and file.is_file()
-    check_outputs([save], [annotated, file if is_inside and holds_frames(file, encoding) else None])
-    tagger = TAGGERS[model](**given(context, *SETTINGS))
-    if annotated:
-        refuse(context, ["frames", "framenet"], "with your own sentences")
-        tagger.fit(list(stream_frames(annotated, encoding, shared["skip_bad"], check_complete)))
-    else:
-        tagger.fit(
-            srllib.FrameNet(framenet or "1.7", jobs=shared["jobs"]).split(split, frames or ())
-        )
-    tagger.save(save)
+    inputs = [annotated, file if is_inside and holds_frames(file, encoding) else None]
+    with outputs_together([save], inputs, shared["force"]):
+        check_suffix(save, ["xlsx"])
+        tagger = TAGGERS[model](**given(context, *SETTINGS))
+        if annotated:
+            refuse(context, ["frames", "framenet"], "with your own sentences")
+            data: Any = list(stream_frames(annotated, encoding, shared["skip_bad"], check_complete))
+        else:
+            data = srllib.FrameNet(framenet or "1.7", jobs=shared["jobs"])
+            data = data.split(split, frames or ())
+        tagger.fit(data).save(save)
     note = f"Saved a tagger of {len(tagger.inventory_.roles):,} frame(s) as {save}"
     print(note, file=sys.stderr if standard_stream(save) else sys.stdout)
 
 
-@sharing(TEXT | TAGGER | FILES | WORKERS)
+@sharing(TEXT | TAGGER | FILES | WORKERS | FORCE)
 def tag(
     context: Context,
     input: str = Argument(help="prose, a table, JSON Lines, CoNLL-U, a folder, or -"),
-    events: str | None = flag("FILE", "a row for each verb: .csv, .tsv, .parquet or .jsonl"),
+    events: str | None = flag("FILE", "a row for each verb: .csv, .tsv, .xlsx, .parquet, .jsonl"),
     no_text: bool = switch("--no-text", "leave the texts out of the events"),
     no_frames: bool = switch("--no-frames", "events alone: faster, no download, less accurate"),
     out: str | None = flag("FILE", "the frames: .jsonl, or a table (default: standard output)"),
@@ -93,7 +95,8 @@ def tag(
         refuse(context, ["out", "senseval", "load", "threshold", "encoder"], "with --no-frames")
     for table in filter(None, [out, events]):
         table_format(table)
-    with outputs_together([out, senseval, events], [*texts.files, load]):
+    check_suffix(senseval or "-", ["xlsx"])
+    with outputs_together([out, senseval, events], [*texts.files, load], shared["force"]):
         tagger = parser_only() if no_frames else resolved(load, shared["jobs"])
         refuse(context, [name for name in SETTINGS if not hasattr(tagger, name)], "with this model")
         tagger = tagger.with_settings(**given(context, *SETTINGS))

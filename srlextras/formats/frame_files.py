@@ -78,6 +78,12 @@ def stream_frames(
         raise SrllibError("the file has no sentence", file=path, advice=advice)
 
 
+def has_frames(path: StrPath, encoding: str) -> bool:
+    """Whether a file, or any file of a folder or an archive, seems to hold frames."""
+    is_xml = plain_name(path).endswith(".xml")  # which no corpus is, so the advice is about frames
+    return is_xml or any(holds_frames(file, encoding) for file in _files(path))
+
+
 def holds_frames(file: Path, encoding: str) -> Any:
     """The format in which this file of a folder is read with the folder, or None."""
     try:
@@ -86,10 +92,16 @@ def holds_frames(file: Path, encoding: str) -> Any:
         return jsonl if plain_name(file).endswith(_SUFFIXES) else None
 
 
+def _files(path: StrPath) -> list[Path]:
+    if os.path.isdir(path):
+        return files_under(path)
+    return members(path) if is_archive(path) else [rereadable(path)]
+
+
 def _frame_files(path: StrPath, encoding: str) -> list[Path]:
+    files = _files(path)
     if not (os.path.isdir(path) or is_archive(path)):
-        return [rereadable(path)]
-    files = files_under(path) if os.path.isdir(path) else members(path)
+        return files
     readers = [holds_frames(file, encoding) for file in files]
     wanted = list(itertools.compress(files, readers))
     for choose in {getattr(reader, "current_versions", list) for reader in readers}:

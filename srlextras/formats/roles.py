@@ -1,10 +1,14 @@
 """The table of roles as a file: a row for each argument, in the format of its suffix."""
 
+from contextlib import suppress
+from pathlib import Path
+
 import pandas as pd
 
-from srlextras.tables.readers import named_columns, read_table
+from srlextras.tables.delimited import matching
+from srlextras.tables.readers import named_columns, open_table, read_table
 from srlextras.tables.writers import write_table
-from srllib.core.errors import Skipped, SrllibError, log
+from srllib.core.errors import Skipped, SrllibError, held_notes, log
 from srllib.core.streams import StrPath
 from srllib.corpus.corpus import Corpus
 from srllib.induction.matching import KEY, PLACE, match_roles
@@ -16,6 +20,13 @@ def write_roles(corpus: Corpus, roles: pd.DataFrame, path: StrPath) -> None:
     probability = roles["probability"].round(4)
     table = roles.assign(gold=corpus.gold, probability=probability, **corpus.spans)
     write_table(table[COLUMNS], path)
+
+
+def has_roles(path: Path, encoding: str) -> bool:
+    """Whether a file is a table with a row for each argument."""
+    with suppress(SrllibError), held_notes():
+        return bool(matching(open_table(path, "role", encoding, True)[0], "argument"))
+    return False
 
 
 def read_roles(

@@ -13,7 +13,10 @@ import numpy as np
 
 from srllib.core.cache import checksum, stamps
 from srllib.core.errors import SrllibError, require
+from srllib.core.places import is_stand_in
 
+# What the default encoder's name stands for, whatever the hub's main branch has become.
+REVISIONS = {"Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9"}
 FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 PIECES_AT_ONCE = 200
 # Vectors are stored as bytes: this many steps to one standard deviation.
@@ -40,12 +43,15 @@ def encoder_files(name: str) -> list[Path]:
             advice = f"It must hold {' and '.join(FILES)}."
             raise SrllibError("this folder is no encoder", file=name, advice=advice)
         return files
+    if is_stand_in(name):
+        advice = "Give that folder with --encoder, or with_settings(encoder=...) in Python."
+        raise SrllibError("the model needs its encoder", value=name, advice=advice)
     hub = require("huggingface_hub", "text")
     hub.logging.set_verbosity_error()
     if "SRLLIB_PROGRESS" in os.environ:  # the hub's own bars would stay in a report
         hub.utils.disable_progress_bars()
     repository, _, revision = name.partition("@")
-    wanted = {"repo_id": repository, "revision": revision or None}
+    wanted = {"repo_id": repository, "revision": revision or REVISIONS.get(repository)}
     try:
         found = [hub.try_to_load_from_cache(filename=file, **wanted) for file in FILES]
         if not all(isinstance(path, str) for path in found):
@@ -60,9 +66,9 @@ def encoder_files(name: str) -> list[Path]:
 
 
 def pinned(name: str) -> str:
-    """The encoder's name with the commit that it stands for on the hub. A folder has none."""
+    """The encoder's name with the commit that it stands for on the hub, or its folder's name."""
     if Path(name).is_dir():
-        return name
+        return Path(name).resolve().name
     # The hub's cache keeps a file in the folder snapshots/COMMIT.
     return f"{name.partition('@')[0]}@{encoder_files(name)[1].parent.name}"
 

@@ -87,7 +87,7 @@ class Texts:
         for note in self._skipped.report():
             log.warning(note)
         for column, count in self._blank_rows.items():
-            log.warning(f"{count:,} row(s) have no text in {column!r}, and give no sentence.")
+            log.warning(f"{count:,} row(s) have no text in {column!r}.")
         yield from with_advice(self._numbered(), pipeline)
 
     def _numbered(self) -> Iterator[Passage]:
@@ -124,7 +124,8 @@ class Texts:
             if kind == "jsonl" and not self.text_column and self.split in (None, "none"):
                 dtypes, rows = open_table(path, "text", self.encoding, self.skip_bad)
                 own = {key: dtype for key, dtype in dtypes.items() if key not in ("frames", "tree")}
-                return _Input(kind, own, lambda: self._json_lines(rows(self._skipped), path))
+                if "text" in own or not dtypes:
+                    return _Input(kind, own, lambda: self._json_lines(rows(self._skipped), path))
             return self._open_table(path)
         except SrllibError as error:
             raise error.at(path) from None
@@ -148,7 +149,7 @@ class Texts:
                 lines = StringIO(cell, newline="")
                 yield self._passages_of(lines, path, line, columns=row, text_column=column)
                 continue
-            if row is not None and (isinstance(cell, str) or pd.isna(cell) is True):
+            if row is not None and _is_blank(cell):
                 self._blank_rows[column] += 1
             elif row:
                 problem = f"row {line} of {column!r} is no string"
@@ -158,9 +159,9 @@ class Texts:
 
     def _strings(self, strings: list[str]) -> Documents:
         for number, text in enumerate(strings):
-            if not isinstance(text, str):
+            if not isinstance(text, str) and not _is_blank(text):
                 raise SrllibError(f"text {number} is no string", value=text, advice="Give strings.")
-            yield self._passages_of(StringIO(text, newline=""), None)
+            yield self._passages_of(StringIO("" if _is_blank(text) else text, newline=""), None)
 
     def _conllu(self, path: Path) -> Documents:
         for block in blocks(read_lines(path, self.encoding)):
@@ -178,8 +179,11 @@ class Texts:
             return Passage(given.text, 0, True, given=given, columns=columns, text_column="text")
 
         for line, row in rows:
-            build = partial(passage, row or {})
-            found = None if row is None else self._skipped.attempt(build, path, line)
+            # A line with no text stays, so that the output has a line for each line.
+            if row is not None and _is_blank(text := row.get("text")):
+                row["text"] = text if isinstance(text, str) else ""
+                self._blank_rows["text"] += 1
+            found = row and self._skipped.attempt(partial(passage, row), path, line)
             yield [found] if found else []
 
     def _pieces(self, path: Path) -> Iterator[str]:
@@ -215,6 +219,10 @@ class Texts:
                 self._skipped.add(error.at(path, line) if path else error)
             else:
                 yield Passage(text, start + stretch.index(text[0]), is_sentence, **origin)
+
+
+def _is_blank(cell: Any) -> bool:
+    return not cell.strip() if isinstance(cell, str) else pd.isna(cell) is True
 
 
 def _whole(lines: Iterable[str]) -> str:

@@ -1,7 +1,5 @@
 """Tagging inputs of any size into files."""
 
-import pickle
-import tempfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,7 +12,7 @@ from srlextras.events.table import EventColumns, EventRow
 from srlextras.formats.senseval import senseval_lines
 from srlextras.jsonl import json_line
 from srlextras.reading.texts import Texts
-from srlextras.tables.writers import table_format, write_table
+from srlextras.tables.writers import Spool, table_format, write_table
 from srlextras.texts.batches import TaggedBatch, Wanted, tagged_batches
 from srllib.core.errors import log
 from srllib.core.outputs import write_text
@@ -110,13 +108,8 @@ def _element_writer(path: StrPath) -> Iterator[Writer]:
     def write(batch: TaggedBatch) -> None:
         table = element_table(batch.sentences, batch.first)
         columns.update(dict.fromkeys(table))
-        pickle.dump(table, spool)
+        spool.add(table)
 
-    def tables(size: int) -> Iterator[pd.DataFrame]:
-        spool.seek(0)
-        while spool.tell() < size:
-            yield pickle.load(spool).reindex(columns=list(columns))
-
-    with tempfile.TemporaryFile() as spool:
+    with Spool() as spool:
         yield write
-        write_table(tables(spool.tell()), path)
+        write_table((table.reindex(columns=list(columns)) for table in spool.frames()), path)

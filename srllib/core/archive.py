@@ -13,7 +13,7 @@ import pandas as pd
 from srllib import __version__
 from srllib.core import limits
 from srllib.core.errors import SrllibError
-from srllib.core.outputs import atomic
+from srllib.core.outputs import atomic, check_replaceable
 from srllib.core.streams import StrPath, rereadable
 
 FORMAT_VERSION = 3
@@ -57,8 +57,15 @@ def read_parts(path: StrPath) -> Parts:
 
 def save_model(path: StrPath, kind: str, parts: Parts) -> None:
     """Write a model's arrays and JSON under a header that names its kind and format."""
+    check_replaceable(path, "no saved model", _is_model)
     header = {"kind": kind, "format": FORMAT_VERSION, "srllib": __version__}
     write_parts(path, {"header": header, **parts}, zipfile.ZIP_DEFLATED)
+
+
+def _is_model(file: StrPath) -> bool:
+    """A zip file opens with its first member's name, even if it is cut short."""
+    with open(file, "rb") as stream:
+        return stream.read(41)[30:] == b"header.json"
 
 
 def load_model(path: StrPath, kinds: Collection[str]) -> tuple[str, Parts]:

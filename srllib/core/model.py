@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar
 
-from srllib.core import markup
+from srllib.core import markup, places
 from srllib.core.archive import DAMAGE, Parts, load_model, save_model
 from srllib.core.errors import SrllibError
 from srllib.core.streams import StrPath
@@ -62,12 +62,12 @@ class Model(ABC):
         return settings
 
     def save(self, path: StrPath) -> None:
-        """Write the fitted model as one self-contained file."""
+        """Write the fitted model as one file, which replaces only a saved model."""
         self._check_fitted()
         parts = {"settings": self.settings(), **self._parts()}
         if type(self) is not self._stock_class():
             parts["subclass"] = type(self).__qualname__
-        save_model(path, self.kind, parts)
+        save_model(path, self.kind, places.with_paths(parts, places.hidden))
 
     @classmethod
     def _stock_class(cls) -> Any:
@@ -142,7 +142,7 @@ def load(path: StrPath, by_kind: Mapping[str, type[M]]) -> M:
     """Read a saved model of one of these kinds."""
     kind, parts = load_model(path, by_kind)
     try:
-        model_class = by_kind[kind]
+        model_class, parts = by_kind[kind], places.with_paths(parts, places.found)
         if name := parts.pop("subclass", None):
             model_class = _subclass(model_class, name)
         model = model_class(**model_class.upgrade(parts.pop("settings")))
@@ -150,7 +150,7 @@ def load(path: StrPath, by_kind: Mapping[str, type[M]]) -> M:
         model._note_settings()
     except SrllibError as error:
         raise error.at(path) from None
-    except DAMAGE as error:
+    except (*DAMAGE, AttributeError) as error:
         problem = f"the saved model is incomplete or inconsistent ({error})"
         raise SrllibError(problem, file=path, advice="Save the model again.") from None
     return model

@@ -3,7 +3,7 @@
 import io
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from pathlib import Path
@@ -24,6 +24,15 @@ def atomic(path: StrPath) -> Iterator[Path]:
     """Yield a scratch path whose content goes to `path` only when the block ends well."""
     with _writing(path), staged(held_back.get({}).get(os.fspath(path), path)) as scratch:
         yield scratch
+
+
+def check_replaceable(path: StrPath, other: str, is_ours: Callable[[Path], bool]) -> None:
+    """Refuse to replace a file unless it `is_ours`, is empty, or a command has checked it."""
+    is_free = os.fspath(path) in held_back.get({}) or is_stream(path) or not os.path.isfile(path)
+    with _writing(path):
+        if not is_free and os.path.getsize(path) and not is_ours(Path(path)):
+            problem = f"the output would overwrite a file that is {other}"
+            raise SrllibError(problem, file=path, advice="Give another name, or delete the file.")
 
 
 @contextmanager

@@ -2,11 +2,13 @@
 
 import itertools
 import os
+import pickle
 import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 import joblib
@@ -16,6 +18,8 @@ from srllib.core.errors import SrllibError, check_range, require
 
 CONNECT_SECONDS = 5
 T = TypeVar("T")
+# Workers pass on bytes, since a running task may be changing an object. Each unpickles them once.
+_unpickled = lru_cache(1)(pickle.loads)
 
 
 def progress(
@@ -54,28 +58,30 @@ def run_tasks(
     that releases the GIL.
     """
     total = len(tasks) if isinstance(tasks, Sized) else None
-    if scheduler:
-        backend = _cluster(scheduler, shared)
-    else:
-        workers = 1 if total in (0, 1) else cores(jobs)
-        # Idle processes hold their parsers, and training needs that memory.
-        kind = {"backend": "loky", "idle_worker_timeout": 20}
-        # loky replaces a worker that idles or loads a model, and loses no task by it.
-        warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
-        backend = joblib.parallel_config(
-            n_jobs=workers, **{"backend": "threading"} if threads else kind
-        )
-    waiting = iter(tasks)
-    with backend, joblib.Parallel(return_as="generator", batch_size=1) as parallel:
-        # joblib doesn't wait for its results to be taken, so a stream is given in rounds.
-        rounds = iter(lambda: list(itertools.islice(waiting, ahead)), [])
-        calls = ([joblib.delayed(work)(task, *shared) for task in own] for own in rounds)
-        yield from progress(itertools.chain.from_iterable(map(parallel, calls)), label, total)
+    workers = 1 if total in (0, 1) else cores(jobs)
+    with _cluster(scheduler, shared) if scheduler else _local(workers, threads, shared) as run:
+        # Neither kind of worker waits for its results to be taken, so a stream is given in rounds.
+        calls = (partial(work, task) for task in tasks)
+        rounds = iter(lambda: list(itertools.islice(calls, ahead)), [])
+        yield from progress(itertools.chain.from_iterable(map(run, rounds)), label, total)
 
 
 @contextmanager
-def _cluster(scheduler: str, shared: tuple[Any, ...]) -> Iterator[None]:
-    distributed = require("distributed", "cluster")
+def _local(workers: int, threads: bool, shared: tuple[Any, ...]) -> Iterator[Callable[..., Any]]:
+    # Idle processes hold their parsers, and training needs that memory.
+    kind = {"backend": "threading"} if threads else {"backend": "loky", "idle_worker_timeout": 20}
+    # loky replaces a worker that idles or loads a model, and loses no task by it.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
+    with (
+        joblib.parallel_config(n_jobs=workers, **kind),
+        joblib.Parallel(return_as="generator", batch_size=1) as parallel,
+    ):
+        yield lambda calls: parallel([joblib.delayed(call)(*shared) for call in calls])
+
+
+@contextmanager
+def _cluster(scheduler: str, shared: tuple[Any, ...]) -> Iterator[Callable[..., Any]]:
+    distributed, cloudpickle = require("distributed", "cluster"), require("cloudpickle", "cluster")
     try:
         client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
@@ -87,15 +93,19 @@ def _cluster(scheduler: str, shared: tuple[Any, ...]) -> Iterator[None]:
         except TimeoutError:
             advice = f"Start one with: dask worker {scheduler}"
             raise SrllibError("the cluster has no worker", value=scheduler, advice=advice) from None
-        # With one job, joblib would bypass the cluster.
-        workers = max(2, sum(client.nthreads().values()))
-        with joblib.parallel_config(
-            "dask",
-            n_jobs=workers,
-            client=client,
-            scatter=[s for s in shared if not isinstance(s, str | int)] or None,
-        ):
-            yield
+        # Scattered data is lost with its worker, but the scheduler can make a task's result again.
+        warnings.filterwarnings("ignore", "Sending large graph", UserWarning)
+        sent = client.submit(bytes, cloudpickle.dumps(shared), pure=False)
+        yield lambda calls: _results(client.map(_call, calls, shared=sent, pure=False))
+
+
+def _call(call: Callable[..., T], shared: bytes) -> T:
+    return call(*_unpickled(shared))
+
+
+def _results(futures: list[Any]) -> Iterator[Any]:
+    while futures:  # the cluster frees a result once its future is dropped
+        yield futures.pop(0).result()
 
 
 def batched_by_cost(items: Iterable[T], cost: Callable[[T], int], most: int) -> Iterator[list[T]]:

@@ -3,6 +3,7 @@ import signal
 import threading
 import time
 
+import numpy as np
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster, get_task_stream
@@ -60,6 +61,20 @@ def test_shared_data_reaches_each_worker_once(client):
     assert sum(size == 1 for _, size in seen) == len({pid for pid, _ in seen}) == 2
 
 
+def test_data_outlives_every_worker_that_held_it(client):
+    def add(task, data):
+        time.sleep(0.2)
+        return int(task.sum() + data.sum())
+
+    # Large arrays, both shared and of one task, are what joblib would scatter.
+    tasks = [np.full(1000, n) for n in range(12)]
+    results = run_tasks(add, tasks, (np.ones(10**6),), scheduler=client.scheduler.address)
+    first = next(results)
+    for worker in client.run(os.getpid).values():
+        os.kill(worker, signal.SIGKILL)
+    assert [first, *results] == [1000 * n + 10**6 for n in range(12)]
+
+
 def test_parsing_and_tagging(client, full_tagger, paper_tagger, cli, write, tmp_path, monkeypatch):
     asked = srllib.questions(list(cooking(4, 600)), "A")
     for sentence in asked:
@@ -85,7 +100,8 @@ def test_events_and_a_lexicon_from_a_table(client, cli, tmp_path, monkeypatch):
         outputs = []
         for name, where in [("--jobs", 1), ("--scheduler", client.scheduler.address)]:
             monkeypatch.setenv("SRLLIB_CACHE", str(tmp_path / name))
+            out = tmp_path / f"{command}{name}.csv"
             with get_task_stream(client) as stream:
-                assert cli(command, table, *flags, tmp_path / "out.csv", name, where)[0] == 0
-            outputs.append((tmp_path / "out.csv").read_text())
+                assert cli(command, table, *flags, out, name, where)[0] == 0
+            outputs.append(out.read_text())
         assert stream.data and outputs[0] == outputs[1] and "watch" in outputs[0]

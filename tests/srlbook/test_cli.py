@@ -143,6 +143,7 @@ def test_a_bad_line_leaves_the_old_output(paper_tagger, cli, write, tmp_path):
     paper_tagger.save(tmp_path / "model")
     line = '{"text": "She baked", "frames": [{"frame": "Bakin", "target": [[4, 9]]}]}'
     old = write("old", "out.jsonl")
-    _, _, error = cli("tag", write(line, "in.jsonl"), "--load", tmp_path / "model", "--out", old)
+    flags = ["--load", tmp_path / "model", "--out", old, "--force"]
+    _, _, error = cli("tag", write(line, "in.jsonl"), *flags)
     assert "in.jsonl, line 1: unknown frame: 'Bakin'. Did you mean 'Baking'?" in error
     assert old.read_text() == "old"

@@ -35,11 +35,14 @@ def test_a_log_under_standard_output_is_added_to(write):
 
 def test_outputs_are_replaced_together_or_not_at_all(write, tmp_path):
     first, impossible = write("old", "first"), tmp_path / "first" / "second"
-    with pytest.raises(SrllibError, match="cannot write"), outputs_together([first, impossible]):
+    with (
+        pytest.raises(SrllibError, match="cannot write"),
+        outputs_together([first, impossible], [], True),
+    ):
         put(first, "new")
         put(impossible, "new")
     assert first.read_text() == "old" and list(tmp_path.iterdir()) == [first]
-    with outputs_together([first, None]):
+    with outputs_together([first, None], [], True):
         put(first, "new")
         put(tmp_path / "no output", "at once")
         assert (first.read_text(), (tmp_path / "no output").read_text()) == ("old", "at once")
@@ -57,6 +60,13 @@ def test_a_signal_leaves_no_scratch_file_and_nohup_holds(number, is_ignored, tmp
     assert (ended.returncode, os.listdir(tmp_path)) == wanted
 
 
+def test_a_file_that_appears_during_the_work_is_kept(write, tmp_path):
+    with pytest.raises(SrllibError, match="exists"), outputs_together([tmp_path / "a"], [], False):
+        put(tmp_path / "a", "ours")
+        write("theirs", "a")
+    assert (tmp_path / "a").read_text() == "theirs"
+
+
 def test_an_output_is_never_its_input(write, tmp_path):
     (tmp_path / "link").symlink_to(write("input"))
     with pytest.raises(SrllibError, match="overwrite"):
@@ -64,7 +74,7 @@ def test_an_output_is_never_its_input(write, tmp_path):
 
 
 def test_an_output_that_waits_is_still_compressed(tmp_path):
-    with outputs_together([path := tmp_path / "out.GZ"]):
+    with outputs_together([path := tmp_path / "out.GZ"], [], False):
         put(path, "text")
     assert gzip.decompress(path.read_bytes()) == b"text"
 

@@ -6,7 +6,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,6 +16,7 @@ from threadpoolctl import ThreadpoolController
 
 from srllib.core.cache import content_checksum, stamps
 from srllib.core.errors import SrllibError, require
+from srllib.core.places import is_stand_in
 from srllib.corpus.passage import DEFAULT_PIPELINE
 
 # The tokeniser takes quadratic time over these, and they are no words.
@@ -27,27 +28,29 @@ _UNSEEN = dict.fromkeys(map(ord, "\xad\u200b\u200c\u200d\u2060\ufeff"))
 MOST_NEW_WORDS = 30_000
 # The limit on thread pools holds for the whole process.
 _ONE_AT_A_TIME = threading.Lock()
+_FOLDER_ADVICE = "Give one that nlp.to_disk wrote, with its config.cfg and meta.json."
 
 
 def pipeline_title(name: str) -> str:
     """Such as "en_core_web_sm 3.8.0", for an installed pipeline and for a copy in a folder."""
-    meta = Path(name, "meta.json")
-    if meta.is_file():
-        return "{lang}_{name} {version}".format_map(json.loads(meta.read_bytes()))
-    return f"{name} {pipeline_version(name)}"
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        meta = json.loads(Path(name, "meta.json").read_bytes())
+        return "{lang}_{name} {version}".format_map(meta)
+    with suppress(metadata.PackageNotFoundError, ValueError):
+        return f"{name} {metadata.version(name)}"
+    if is_stand_in(name):
+        advice = "Give that folder with --pipeline, or with_settings(pipeline=...) in Python."
+        raise SrllibError("the model needs its spaCy pipeline", value=name, advice=advice)
+    if Path(name).is_dir():
+        raise SrllibError("this folder is no spaCy pipeline", file=name, advice=_FOLDER_ADVICE)
+    wanted = name if name.isidentifier() else DEFAULT_PIPELINE
+    advice = f"Run `python -m spacy download {wanted}`, or give a model's folder."
+    raise SrllibError("spaCy's model is missing", value=name, advice=advice)
 
 
 def pipeline_version(name: str) -> str:
     """The version of an installed pipeline or of a folder's, found without loading it."""
-    meta = Path(name, "meta.json")
-    if meta.is_file():
-        return json.loads(meta.read_bytes())["version"]
-    try:
-        return metadata.version(name)
-    except (metadata.PackageNotFoundError, ValueError):
-        wanted = name if name.isidentifier() else DEFAULT_PIPELINE
-        advice = f"Run `python -m spacy download {wanted}`, or give a model's folder."
-        raise SrllibError("spaCy's model is missing", value=name, advice=advice) from None
+    return pipeline_title(name).rpartition(" ")[2]
 
 
 def pipeline_checksum(name: str) -> str:
@@ -63,17 +66,21 @@ def pipeline(name: str) -> Any:
 
 @functools.lru_cache(4)
 def _loaded(name: str, file_stamps: object) -> Any:
-    thinc = require("thinc.api", "text")
+    spacy, thinc = require("spacy", "text"), require("thinc.api", "text")
     # NumPy's BLAS multiplies these matrices much faster than the BLIS that spaCy brings.
     with thinc.use_ops(thinc.get_current_ops().name, use_blis=False):
-        nlp = require("spacy", "text").load(name, exclude=["ner"])
+        try:
+            nlp = spacy.load(name, exclude=["ner"])
+        except Exception as error:  # each of a pipeline's files has a reader with errors of its own
+            problem = f"this is no spaCy pipeline that loads ({' '.join(str(error).split())[:200]})"
+            raise SrllibError(problem, file=name, advice=_FOLDER_ADVICE) from None
     nlp.meta["words_at_first"] = len(nlp.vocab)
     return nlp
 
 
 def _files(name: str) -> list[Path]:
     """Those of a pipeline's folder, or of its package."""
-    pipeline_version(name)  # which refuses one that is missing
+    pipeline_title(name)  # which refuses one that is missing
     package = None if Path(name, "meta.json").is_file() else find_spec(name)
     folder = Path(package.origin).parent if package and package.origin else Path(name)
     return sorted(f for f in folder.rglob("*") if f.suffix != ".pyc" and f.is_file())

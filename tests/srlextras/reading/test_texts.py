@@ -158,7 +158,7 @@ def test_a_table_with_no_column_of_texts_lists_its_own(name, columns):
 
 
 @pytest.mark.parametrize(
-    "suffix", ["html", "xml", "rtf", "docx", "XLSX", "pdf", "tex", "srt", "zip"]
+    "suffix", ["html", "xml", "rtf", "docx", "XLS", "pdf", "tex", "srt", "zip"]
 )
 def test_other_formats_are_refused_by_name(suffix, write):
     with pytest.raises(SrllibError, match=f"no text from .{suffix.lower()} files"):
@@ -174,7 +174,7 @@ def test_other_formats_are_refused_by_name(suffix, write):
         "%PDF-1.7\n",
         b"PK\x03\x04\x14\0\0\0word/document.xml",
         b"\xd0\xcf\x11\xe0\xa1\xb1",
-        '[{"text": "She left."}]',
+        '{\n"text": "She left."}',
         "( (S (NP (PRP She)) (VP (VBD left))))",
         "She PRP (S(NP*) - (A0*)\nleft VBD (VP*)) leave (V*)\n",
         "id,text\n1,Well, she left.\n",
@@ -182,7 +182,7 @@ def test_other_formats_are_refused_by_name(suffix, write):
     ],
 )
 def test_other_formats_are_not_taken_for_prose(content, write):
-    with pytest.raises(SrllibError, match=r"neither prose nor|not utf-8|3 cells|no such column"):
+    with pytest.raises(SrllibError, match=r"neither prose|not utf-8|3 cells|no such col|no Excel"):
         sentences(write(content, "notes.txt"))
 
 
@@ -208,7 +208,7 @@ def test_json_lines_under_another_name(write):
 
 
 def test_a_skipped_line_of_json_keeps_its_place(write):
-    path = write(b'{"text": "\xe9"}\n{"text": "a"}\n{\n{"body": "b"}\n{"text": "c"}\n', "a.jsonl")
+    path = write(b'{"text": "\xe9"}\n{"text": "a"}\n{\n{"text": 1234}\n{"text": "c"}\n', "a.jsonl")
     assert [sentence.document for sentence in sentences(path, skip_bad=True)] == [1, 4]
 
 
@@ -310,9 +310,11 @@ def test_one_foreign_row_is_noticed(text, caplog):
     assert "not to be English" in caplog.text and "document 1" in caplog.text
 
 
-def test_a_null_text_is_named():
-    with pytest.raises(SrllibError, match=r"line 2: .*null"):
-        sentences(CASES / "null-text.jsonl")
+def test_a_null_text_is_counted_and_is_no_error(write, caplog):
+    assert texts(CASES / "null-text.jsonl") == ["She sold the farm.", ""]
+    assert texts(write('[{"text": null}, {"text": "Go."}, {"id": 1}]', "a.json")) == ["Go."]
+    assert "1 row(s) have no text" in caplog.text and "2 row(s) have no text" in caplog.text
+    assert [s.text for s in sentences([None, "Go.", float("nan")])] == ["Go."]
 
 
 def test_a_line_too_long_for_a_sentence_is_refused(write):
