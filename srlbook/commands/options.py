@@ -30,6 +30,8 @@ FILES = {
 CORPUS = TEXT | FILES
 CORPUS |= {
     "format": (str, flag("LAYOUT", "the layout, where the content leaves a doubt")),
+    "columns": (str, flag("A,B,...", "another layout's, as ID,FORM,XPOS,HEAD,DEPREL,PRED,ARGS")),
+    "language": (str, flag("NAME", "such as German or de (default: told from the words)")),
     "verb_tags": (str, flag("A,B,...", "how the tags of verbs begin")),
     "arguments": (str, flag("given|find", "default: those that the input marks, else find them")),
     "argument_rules": (str, flag("TABLE", "for finding arguments: ud, penn, any or a file")),
