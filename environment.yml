@@ -30,17 +30,20 @@ dependencies:
   - tokenizers=0.23
   # The workbook
   - altair=6.3
+  - filelock
   - ipywidgets=8.1
   - jinja2=3.1
   - jupyterlab=4.6
-  - latex2mathml
-  - nbconvert-core=7.17
   - papermill=2.7
   - psutil
   - pydantic=2
   - pyyaml
   - typer
   - vl-convert-python=1.9
+  # The site
+  - myst-nb=1.4
+  - sphinx=9.1
+  - sphinx-book-theme=1.4
   # Clusters
   - distributed=2026.8
   # Peers in the benchmarks and tests
@@ -55,6 +58,7 @@ dependencies:
   - pip:
       - conllu
       - import-linter>=2.18
+      - sphinx-mathjax-offline
       # conda-forge has no build that goes with the versions above.
       - onnx
       - playwright

@@ -5,7 +5,7 @@ from typing import Any
 
 import srllib
 from srlbook.study import Notebook, Study, at_line
-from srlextras.full.encoder import encoder_files
+from srlextras.full.encoder import pinned
 from srlextras.word2vec import vector_file
 from srllib.core.errors import SrllibError, check_choice, check_range, held_notes, require
 from srllib.core.parallel import cores, run_tasks
@@ -40,6 +40,14 @@ def check_study(study: Study, notebooks: list[Notebook]) -> list[str]:
     return sorted({checksum for found in checksums.values() for checksum in found})
 
 
+def revisions(values: dict[str, Any]) -> dict[str, str]:
+    """The encoder that a notebook trains with, as NAME@COMMIT. This fetches it, if need be."""
+    encoder = values.get("encoder") if "framenet" in values else None
+    if encoder in (None, "", "none") or values.get("model") == "paper":
+        return {}
+    return {"encoder": pinned(str(encoder))}
+
+
 def _check_value(name: str, values: dict[str, Any]) -> None:
     """A common word has our meaning only beside the parameters that it has in our notebooks."""
     model = values.get("model")
@@ -71,9 +79,8 @@ def _check_value(name: str, values: dict[str, Any]) -> None:
         case "pipeline", str(pipeline) if model != "paper" or values.get("parser") == "spacy":
             require("spacy", "text")
             pipeline_version(pipeline)
-        case "encoder", str(encoder) if "framenet" in values and model != "paper":
-            if encoder != "none":
-                encoder_files(encoder)
+        case "encoder", _:
+            revisions(values)
         case "scale", float(scale) if "repeats" in values and "pipeline" in values:
             check_range("the value", scale, 0.001, 1)
             for module in ("hmmlearn", "nltk", "sklearn"):

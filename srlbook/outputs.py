@@ -10,12 +10,15 @@ from srllib.display.show import VEGA_LITE
 
 # How the names of a chart's figures, and of the ends of a claim's interval, begin.
 CHART, INTERVAL = "chart / ", "interval / "
+# A score in a sentence, with its interval if it has one.
+FIGURE = re.compile(r"(?<![\w.-])(?<!FrameNet )([-+]?\d+\.\d+(?: \(\S+ to \S+?\))?)(?!\.?\d)")
+_KINDS = ("table", "chart", "claims", "finding")
 
 
 def marked_outputs(notebook: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
     """Each output that `display.show` made, with its details.
 
-    A table, a chart or a set of claims gains a `kind`, and an `anchor` that no other has.
+    A table, a chart, a finding or a set of claims gains a `kind`, and an `anchor` of its own.
     """
     anchors: set[str] = set()
     outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
@@ -29,8 +32,8 @@ def marked_outputs(notebook: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
             if "chart" in details:
                 details |= {"spec": output["data"][VEGA_LITE], "role": role}
                 details["has_namesake"] = details["chart"] in tables
-            if kind := next((key for key in ("table", "chart", "claims") if key in details), ""):
-                name = "all" if kind == "claims" else re.sub(r"\W+", "-", details[kind])
+            if kind := next((key for key in _KINDS if key in details), ""):
+                name = re.sub(r"\W+", "-", details[kind]) if kind in _KINDS[:2] else "all"
                 anchors.add(anchor := unused(f"{kind}-{name}", anchors, "{}-{}"))
                 details |= {"kind": kind, "anchor": anchor}
                 details.setdefault("columns", details.get("header"))
@@ -46,11 +49,12 @@ def gathered(notebook: Any, parameters: dict[str, Any]) -> dict[str, Any]:
     entry = Entry(
         title=title.lstrip("# "),
         question=rest.partition("\n\n")[0].replace("*", ""),
+        part=notebook.metadata.get("srllib", {}).get("part", ""),
         parameters={k: v for o in outputs for k, v in o.get("parameters", {}).items()} | parameters,
         data={name: digest for o in outputs for name, digest in o.get("data", {}).items()},
         figures={},
         claims=[claim for details in outputs for claim in linked_claims(details, outputs)],
-        findings=[details for details in outputs if "finding" in details],
+        findings=[_located(details, outputs) for details in outputs if "finding" in details],
         headlines=[details for details in outputs if details.get("role") == "headline"],
         pictures=[details for details in outputs if "chart" in details and details.get("paper")],
     ).model_dump(mode="json", fallback=str)
@@ -102,3 +106,15 @@ def _evidence(claim: dict[str, Any], outputs: list[dict[str, Any]]) -> str:
                 if any(row[start : start + 3] == ours for start in range(len(row))):
                     return output["anchor"]
     return ""
+
+
+def _located(finding: dict[str, Any], outputs: list[dict[str, Any]]) -> dict[str, Any]:
+    """A finding, with the anchor of the nearest output that shows each of its figures."""
+    place, shown_at = outputs.index(finding), dict[str, str]()
+    for _, output in sorted(enumerate(outputs), key=lambda pair: abs(pair[0] - place + 0.25)):
+        rows = output.get("cells") or [claim["cells"][2:3] for claim in output.get("claims", [])]
+        cells = {part for row in rows for cell in row for part in (cell, cell.split(" (")[0])}
+        for figure in FIGURE.findall(finding["finding"]):
+            if figure.replace("+", "") in cells:
+                shown_at.setdefault(figure, output["anchor"])
+    return finding | {"shown_at": shown_at}

@@ -34,6 +34,7 @@ class Entry(BaseModel, extra="allow"):
 
     title: str = ""
     question: str = ""
+    part: str = ""
     command: str = ""
     commits: dict[str, str] = {}
     parameters: dict[str, Any]
@@ -51,6 +52,8 @@ class Entry(BaseModel, extra="allow"):
 
 class _Results(BaseModel, extra="allow"):
     format: Annotated[int, Field(le=RESULTS_FORMAT)]
+    title: str = ""
+    command: str = ""
     versions: dict[str, Any]
     notebooks: dict[str, Entry]
 

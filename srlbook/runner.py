@@ -1,16 +1,17 @@
 """Running a study's notebooks with papermill, and publishing their reports together."""
 
-import json
 import logging
 import os
 import shlex
 import shutil
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import nbformat
@@ -19,14 +20,14 @@ from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient.exceptions import DeadKernelError
 
-from srlbook.checks import check_study
-from srlbook.endings import outputs_together
+from srlbook.checks import check_study, revisions
 from srlbook.outputs import gathered
-from srlbook.publishing.exports import exported_files
+from srlbook.publishing.chapters import NOTE, embed_pictures
+from srlbook.publishing.destination import claimed
 from srlbook.publishing.folders import without_local_folders
-from srlbook.publishing.pages import NOTE, SIGNATURE, index_page, report_page
-from srlbook.results import RESULTS, commits, new_results, read_results
-from srlbook.shipped import notebook_named, read_notebook, shipped
+from srlbook.publishing.site import build_site, site_names
+from srlbook.results import commits, new_results
+from srlbook.shipped import read_notebook, shipped
 from srlbook.study import Notebook, Study, has_tag
 from srllib.core.cache import checksum, content_checksum, source_checksum
 from srllib.core.errors import SrllibError
@@ -43,66 +44,32 @@ class _OwnKernel(AsyncKernelManager):
     kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
 
 
-def run_study(study: Study, out: Path, only: Sequence[str] = (), command: str = "") -> None:
-    """Write the reports, the index and `results.json`. A failure changes none of them.
+def run_study(
+    study: Study, out: Path, only: Sequence[str], command: list[str], force: bool = False
+) -> None:
+    """Write the site and `results.json`. A failure changes none of it.
 
-    `command` is the one that runs the whole study, for the pages to give.
+    `command` has the words that run the whole study, for the pages to give.
     """
-    names = [notebook_named(name, study.notebooks) for name in only] or list(study.notebooks)
-    earlier, ours = {}, set()
-    with suppress(SrllibError):  # a file that we cannot read is not ours
-        earlier = read_results(out / RESULTS)["notebooks"]
-        ours = {RESULTS, *(file for entry in earlier.values() for file in entry["files"])}
-    _check_ours([RESULTS, *(f"{name}.html" for name in ["index", *names])], out, ours)
-    data = check_study(study, [study.notebooks[name] for name in names])
-    entries, executed = dict(earlier if only else {}), {}
-    command = without_local_folders(command)
-    for name in names:
-        notebook = study.notebooks[name]
-        again = f"{command} --only {shlex.quote(name)}"
-        made = {"command": again, "commits": commits(notebook.path, study.file)}
-        result = _executed(notebook, out / UNFINISHED, data, study.jobs)
-        executed[name] = without_local_folders(result)
-        entries[name] = gathered(executed[name], without_local_folders(notebook.parameters)) | made
-
-    results = new_results(study.title) | made | {"command": command}
-    results["notebooks"] = dict(sorted(entries.items()))
-    files = study_files(executed, results)
-    _check_ours(files, out, ours)
-    with outputs_together([out / name for name in files], [study.file]):
-        for name, content in files.items():
-            with write_text(out / name) as stream:
-                stream.write(content)
-    for stale in ours - {RESULTS, *(file for entry in entries.values() for file in entry["files"])}:
-        if (out / stale).resolve().is_relative_to(out.resolve()) and _is_ours(stale, out, ours):
-            (out / stale).unlink(missing_ok=True)
-    shutil.rmtree(out / UNFINISHED, ignore_errors=True)
-
-
-def study_files(executed: dict[str, Any], results: dict[str, Any]) -> dict[str, str]:
-    """Each file of a study, by its name. Each entry of `results` gains its `files`."""
-    files: dict[str, str] = {}
-    for name, notebook in executed.items():
-        report = exported_files(name, notebook)
-        report[f"{name}.html"] = report_page(name, notebook, results)
-        results["notebooks"][name]["files"] = list(report)
-        files |= report
-    files["index.html"] = index_page(results)
-    return files | {RESULTS: json.dumps(results, indent=1, ensure_ascii=False) + "\n"}
-
-
-def _check_ours(names: Iterable[str], out: Path, ours: set[str]) -> None:
-    for name in names:
-        if os.path.lexists(out / name) and not _is_ours(name, out, ours):
-            problem = "the study would replace a file that it did not write"
-            advice = "Move it away, or give another folder with --out."
-            raise SrllibError(problem, file=out / name, advice=advice)
-
-
-def _is_ours(name: str, out: Path, ours: set[str]) -> bool:
-    """A page of ours shows it. Of our other files, the earlier results have a list."""
-    file, is_page = out / name, name.endswith(".html")
-    return file.is_file() and (SIGNATURE.encode() in file.read_bytes() if is_page else name in ours)
+    notebooks = {name: study.notebooks[name] for name in study.chosen(only)}
+    with claimed(out, study, force) as folder:
+        entries = dict(folder.entries if only else {})
+        folder.check(site_names(notebooks, folder.entries, entries))
+        data = check_study(study, [*notebooks.values()])
+        given = [command, *([str(each.path), each.parameters] for each in notebooks.values())]
+        private = partial(without_local_folders, given=_texts(given))
+        whole, executed = shlex.join(private(command)), {}
+        for name, notebook in notebooks.items():
+            versions = commits(notebook.path, study.file) | private(revisions(notebook.parameters))
+            made = {"command": f"{whole} --only {shlex.quote(name)}", "commits": versions}
+            executed[name] = private(_executed(notebook, out / UNFINISHED, data, study.jobs))
+            embed_pictures(executed[name], notebook.path.parent)
+            entries[name] = gathered(executed[name], private(notebook.parameters)) | made
+        results = new_results(study.title) | made | {"command": whole}
+        results["notebooks"] = dict(sorted(entries.items()))
+        with TemporaryDirectory(dir=out / UNFINISHED) as scratch:
+            folder.deliver(build_site(executed, results, Path(scratch), out), results)
+        shutil.rmtree(out / UNFINISHED, ignore_errors=True)
 
 
 def _executed(notebook: Notebook, folder: Path, data: list[str], jobs: int) -> Any:
@@ -162,6 +129,7 @@ def _startup(notebook: Notebook, jobs: int) -> list[str]:
     """What a kernel runs before a notebook's first cell."""
     lines = [
         f"__import__('sys').path.insert(0, {str(notebook.path.resolve().parent)!r})",
+        "__import__('srllib.display.show')",  # so that no chart needs the web
         "import logging as _logging; _notes = _logging.StreamHandler()",
         f"_notes.setFormatter(_logging.Formatter('{NOTE}%(message)s'))",
         "_logging.getLogger('srllib').addHandler(_notes)",

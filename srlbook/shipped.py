@@ -36,8 +36,9 @@ def read_notebook(path: Path) -> Any:
 
 
 def copy_workbook(folder: Path) -> None:
-    sources = [*shipped("notebooks").glob("*.ipynb"), *shipped("params").glob("*.yaml")]
-    copies = {folder / source.parent.name / source.name: source for source in sorted(sources)}
+    root = shipped("params").parent
+    wanted = ["notebooks/*.ipynb", "notebooks/figures/*.svg", "params/*.yaml"]
+    copies = {folder / file.relative_to(root): file for glob in wanted for file in root.glob(glob)}
     for copy, source in copies.items():
         if copy.exists() and (copy.is_dir() or copy.read_bytes() != source.read_bytes()):
             advice = "Give a new folder, or move that file away. Nothing was changed."

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 from IPython.core.inputtransformer2 import TransformerManager
 
-from srlbook.shipped import read_notebook, shipped
+from srlbook.shipped import notebook_named, read_notebook, shipped
 from srllib.core import limits
 from srllib.core.errors import SrllibError, check_choice
 from srllib.core.streams import StrPath
@@ -27,7 +27,9 @@ class Notebook:
     """The parameters of a notebook: their `kinds`, their `defaults`, and those `given` a value."""
 
     def __init__(self, path: Path) -> None:
-        cells = (cell.source for cell in read_notebook(path).cells if has_tag(cell, "parameters"))
+        content = read_notebook(path)
+        self.part = content.get("metadata", {}).get("srllib", {}).get("part")
+        cells = (cell.source for cell in content.cells if has_tag(cell, "parameters"))
         source = TransformerManager().transform_cell("\n".join(cells))  # it may have magics
         self.path, self.kinds = path, annotations([source])
         self.defaults: dict[str, Any] = {}
@@ -57,6 +59,14 @@ class Study:
     title: str
     notebooks: dict[str, Notebook]
     jobs: int = 0
+
+    def chosen(self, only: Sequence[str]) -> list[str]:
+        """The notebooks that `only` names, each by itself or by its part of the book; or all."""
+        names = []
+        for wanted in only:
+            part = [name for name, notebook in self.notebooks.items() if notebook.part == wanted]
+            names += part or [notebook_named(wanted, self.notebooks)]
+        return [name for name in self.notebooks if name in names or not only]
 
 
 def read_study(path: StrPath, overrides: Mapping[str, Any], encoding: str = "utf-8") -> Study:

@@ -1,21 +1,16 @@
 """`srllib run`, `srllib init` and `srllib compare`."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
 from typer import Argument, Context, Option
 
-from srlbook.commands.options import (
-    WORKERS,
-    flag,
-    given,
-    sharing,
-)
+from srlbook.commands.options import WORKERS, flag, given, sharing
 from srlbook.shipped import copy_workbook
 from srllib.core.errors import check_range, require
 
 ONLY = flag("NOTEBOOK", "take this notebook alone; may be repeated", [])
+PART = flag("NAME", "run only this notebook, or `papers` or `beyond`; may be repeated", [])
 _PAIR: Any = (str, str)
 PAIRS = Option([], "-p", click_type=_PAIR, metavar="NAME VALUE", help="set a parameter")
 
@@ -25,13 +20,14 @@ def run(
     context: Context,
     params: str = Argument(help="a parameter file, such as params/quick.yaml"),
     out: str | None = flag("DIR", "the folder to write (default: out/ and the file's name)"),
-    only: list[str] = ONLY,
+    only: list[str] = PART,
     pairs: list[str] = PAIRS,
     encoding: str = flag("NAME", "of the parameter file", "utf-8"),
+    force: bool = Option(False, "--force", help="replace another study's files, or edited ones"),
     **shared: Any,
 ) -> None:
     """Run a study's notebooks, and write its reports."""
-    for module in ("papermill", "nbconvert", "altair", "vl_convert", "latex2mathml", "pydantic"):
+    for module in ("papermill", "myst_nb", "sphinx_book_theme", "altair", "vl_convert"):
         require(module, "workbook")
     from srlbook.runner import run_study
     from srlbook.study import read_study
@@ -42,7 +38,7 @@ def run(
     words += ["--encoding", encoding] if encoding != "utf-8" else []
     words += [word for pair in pairs for word in ["-p", *pair]]
     folder = Path(out or Path("out", Path(params).stem))
-    run_study(study, folder, only, shlex.join(words))
+    run_study(study, folder, only, words, force)
     print(f"The reports are in {folder.resolve() / 'index.html'}")
 
 

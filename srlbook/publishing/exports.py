@@ -1,9 +1,7 @@
 """Tables as CSV and LaTeX, and charts as SVG."""
 
 import csv
-import functools
 import io
-import json
 from typing import Any
 
 import vl_convert
@@ -35,12 +33,7 @@ def exported_files(name: str, notebook: Any) -> dict[str, str]:
 
 
 def as_svg(chart: dict[str, Any]) -> str:
-    return _drawn(json.dumps(chart["spec"]))
-
-
-@functools.lru_cache(200)  # a chart is drawn for its file, its page and the index
-def _drawn(spec: str) -> str:
-    return vl_convert.vegalite_to_svg(spec)
+    return vl_convert.vegalite_to_svg(chart["spec"])
 
 
 def as_csv(table: dict[str, Any]) -> str:

@@ -1,23 +1,27 @@
 """Keeping the folders of the machine that ran a study out of what it publishes."""
 
+import os
 import re
 import sys
 from pathlib import Path
+from tempfile import gettempdir
 from typing import Any
 
 from srllib.core.cache import cache_folder
 from srllib.io.downloads import data_folder
 
 
-def without_local_folders(value: Any) -> Any:
-    """A copy of a notebook or of JSON, in which each such folder has a name that holds anywhere."""
-    folders = {
-        Path.home(): "~",
-        Path.cwd(): ".",
-        Path(sys.prefix): "$PREFIX",
-        cache_folder(): "$SRLLIB_CACHE",
-        data_folder(): "$SRLLIB_DATA",
-    }
+def without_local_folders(value: Any, given: list[str]) -> Any:
+    """A copy of a notebook or of JSON, in which each such folder has a name that holds anywhere.
+
+    A path among the `given` texts keeps only its last name, unless it lies in a named folder.
+    """
+    named = {Path.cwd(): ".", Path(sys.prefix): "$PREFIX"}
+    named |= {cache_folder(): "$SRLLIB_CACHE", data_folder(): "$SRLLIB_DATA"}
+    others = [Path(text).parent for text in given if os.path.isabs(text)]
+    others += [Path(gettempdir()), Path(__file__).parents[2]]
+    outside = (f for f in others if os.path.isdir(f) and not any(map(f.is_relative_to, named)))
+    folders = dict.fromkeys(outside, "…") | {Path.home(): "~"} | named
     names = {str(f.absolute()): name for f, name in folders.items() if f.absolute().name}
     longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     pattern = re.compile(rf"(?<![\w./\\-])(?:{longest_first})(?![\w-]|\.\w)")

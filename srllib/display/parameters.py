@@ -1,7 +1,6 @@
 """A notebook's parameters as their types, whether they came as YAML, from `-p` or from a cell."""
 
 import ast
-import difflib
 import json
 import logging
 import os
@@ -10,7 +9,7 @@ import typing
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields
-from itertools import takewhile
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
@@ -49,12 +48,7 @@ def check_parameters(namespace: dict[str, Any]) -> None:
     # Python 3.14 keeps no `__annotations__` in a namespace, but IPython has the cells that ran.
     kinds = namespace.get("__annotations__") or annotations(namespace.get("In", []))
     names = [n for n in namespace if (get_origin(kinds.get(n)) or kinds.get(n)) in [*WANTED]]
-    # papermill sets its values right after the parameters, so a misspelt one is a new name there.
-    following = list(namespace)[list(namespace).index(names[-1]) + 1 :] if names else []
-    public = (name for name in following if not name.startswith("_") and name not in kinds)
-    for name in takewhile(lambda name: type(namespace[name]) in WANTED, public):
-        if difflib.get_close_matches(name, names, cutoff=0.8):
-            check_choice("parameter", name, names)
+    _check_injected(namespace.get("In", []))
     # JupyterLab starts a kernel in the notebook's folder, and copies paths from its own root.
     roots = Path.cwd().parents if any(Path.cwd().glob("*.ipynb")) else ()
     values = {name: converted(name, namespace[name], kinds[name], roots) for name in names}
@@ -64,6 +58,20 @@ def check_parameters(namespace: dict[str, Any]) -> None:
     if shell:
         details = {"parameters": json.loads(json.dumps(values, default=str))}
         display({"text/plain": "The parameters are sound."}, raw=True, metadata={"srllib": details})
+
+
+def _check_injected(cells: Sequence[str]) -> None:
+    """papermill only warns of a name that the notebook lacks, and sets it in a cell of its own."""
+    known = ["jobs", "scheduler"]  # which any study may set
+    for before, cell in pairwise(cells):
+        if cell.startswith("# Parameters\n") and annotations([before]) and not annotations([cell]):
+            for name in _assigned(cell):
+                check_choice("parameter", name, [*dict.fromkeys(_assigned(before) + known)])
+
+
+def _assigned(cell: str) -> list[str]:
+    names = (node for node in ast.walk(ast.parse(cell)) if isinstance(node, ast.Name))
+    return [name.id for name in names if isinstance(name.ctx, ast.Store)]
 
 
 def annotations(cells: Sequence[str]) -> dict[str, Any]:

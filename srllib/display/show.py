@@ -75,14 +75,23 @@ def chart(drawing: Any, name: str, description: str, *, paper: str = "") -> None
         problem = f"past the limit of {limits.CHART_ROWS:,} rows in a chart"
         advice = "Aggregate its table first, with groupby or value_counts."
         raise SrllibError(problem, value=name, advice=advice) from None
-    spec.pop("$schema", None)
     _html(_OUTPUTS.caption(description), "", {"caption of": name})
-    # GitHub and nbconvert draw no Vega-Lite, and nbval compares no PNG.
-    image = b64encode(vl_convert.vegalite_to_png(spec, scale=1.25)).decode()
-    bundle = {VEGA_LITE: spec, "image/png": image, "text/plain": f"<Chart: {description}>"}
     details = {"chart": name, "caption": description, "paper": paper, **_conditions}
-    details |= _chart_table(drawing)
-    display(bundle, raw=True, metadata={"srllib": details})
+    display(_drawn(spec), raw=True, metadata={"srllib": details | _chart_table(drawing)})
+
+
+def _drawn(spec: dict[str, Any]) -> dict[str, Any]:
+    """GitHub and nbconvert draw no Vega-Lite, and nbval compares no PNG."""
+    spec.pop("$schema", None)
+    image = b64encode(vl_convert.vegalite_to_png(spec, scale=1.25)).decode()
+    text = f"<Chart: {spec.get('description', 'untitled')}>"
+    return {VEGA_LITE: spec, "image/png": image, "text/plain": text}
+
+
+# Altair's default would have a user's own chart fetch its scripts from the web.
+alt.renderers.register("srllib", _drawn)
+if alt.renderers.active == "default":
+    alt.renderers.enable("srllib")
 
 
 def claims(items: Sequence[Claim]) -> None:

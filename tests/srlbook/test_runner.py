@@ -25,6 +25,7 @@ print("STRAY".lower(), file=__import__("sys").stderr)
 display(ipywidgets.HTML("licensed words".upper()))
 show.table(table, "scores", word)
 show.chart(charts.bars(table, "label", "score"), "scores", word)
+__import__("altair").Chart(table).mark_bar().encode(y="label")
 """
 
 
@@ -54,18 +55,21 @@ def test_a_run_a_failure_and_a_resumed_run(cli, write, tmp_path):
     assert cli("run", params, "--out", out, "--only", "first", "--jobs", 1)[0] == 0
     page = lxml.html.parse(out / "first.html")
     assert page.find(".//p[@class='finding']").text_content().endswith(HOSTILE)
-    assert len(page.findall(".//script")) == 2 and page.find(".//math") is not None
-    assert page.find(".//div[@class='chart']").get("aria-label") == HOSTILE
+    assert page.find(".//article").find(".//script") is None
+    assert page.getroot().find_class("math")[0].text_content() == r"\(a_1\)"
+    own, shown = page.findall(".//div[@class='chart']")[::-1]
+    assert own[0].get("src").startswith("data:image/png;base64,iVBOR")
+    assert (out / shown[0].get("src")).is_file() and shown.get("aria-label") == HOSTILE
     downloads = [out / link.get("href") for link in page.findall(".//a[@download]")]
     assert len({file.name for file in downloads if file.exists()}) == len(downloads) == 4
     assert not any(b"LICENSED WORDS" in content for content in contents(out).values())
     results = json.loads((out / "results.json").read_text())
     figures = {f"{kind}scores / {HOSTILE} / score": 1.5 for kind in ("", "chart / ")}
     assert results["notebooks"]["first"]["figures"] == figures
-    stamp = page.find(".//section[@class='stamp']").text_content()
-    assert f"srllib run {params} --out '{out}' --only first" in stamp and HOSTILE in stamp
-    assert page.find(".//p[@class='notice']").text_content() == "Two were left out."
-    assert b"stray" not in (out / "first.html").read_bytes().partition(b"<script>")[0]
+    stamp = page.getroot().get_element_by_id("again").text_content()
+    assert "srllib run '…/study.yaml' --out '…/a{b}{}' --only first" in stamp and HOSTILE in stamp
+    assert page.getroot().find_class("notice")[0].text_content() == "Two were left out."
+    assert b"stray" not in (out / "first.html").read_bytes()
 
     before = contents(out)
     status, _, error = cli("run", params, "--out", out, "-p", "word", "fail")
@@ -105,10 +109,10 @@ def test_a_notebook_under_plain_papermill(write, tmp_path):
     assert error.traceback == ["SrllibError: no verb: '7'. Name it with `verb_tags`."]
 
 
-def test_a_misspelt_parameter_stops_plain_papermill(write, tmp_path):
+def test_an_unknown_parameter_stops_plain_papermill(write, tmp_path):
     path = write(notebook("import srllib; srllib.check_parameters(globals())"), "mine.ipynb")
-    with pytest.raises(papermill.PapermillExecutionError, match="Did you mean 'word'"):
-        papermill.execute_notebook(path, tmp_path / "out.ipynb", {"wordd": "7"})
+    with pytest.raises(papermill.PapermillExecutionError, match=r"parameter.*'epochs'"):
+        papermill.execute_notebook(path, tmp_path / "out.ipynb", {"word": "a", "epochs": 7})
 
 
 def test_values_arrive_as_they_were_written_in_our_own_kernel(cli, write, tmp_path, monkeypatch):
@@ -147,18 +151,20 @@ def test_the_conll2008_study_makes_both_tables(cli, write, tmp_path):
 
 
 def test_no_report_names_a_folder_of_the_machine(cli, write, tmp_path, empty_cache, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+    elsewhere = write("", "Ann's private/files/c.txt")
+    monkeypatch.chdir(write("", "work/b.txt").parent)
     monkeypatch.setenv("SRLLIB_DATA", str(tmp_path / "my data"))
     code = """import logging, os, sys, srllib
 from srllib.display import show
 logging.getLogger("srllib").warning(f"{os.environ['SRLLIB_DATA']}/a.conllu: left out")
 show.finding(f"{os.environ['SRLLIB_CACHE']}, {word} and nsubj{os.path.expanduser('~')}.")
-show.sources({word: "checksum"})
+show.sources({word: "checksum", other: "checksum"})
 print(sys.prefix)"""
-    write(notebook(code), "notebooks/first.ipynb")
-    params = write(f"word: {tmp_path}/b.txt\nnotebooks: [first]", "params/study.yaml")
-    assert cli("run", params, "--out", tmp_path / "out")[0] == 0
+    write(notebook(code, "word = ''; other = ''"), "notebooks/first.ipynb")
+    params = write(f"word: {tmp_path}/work/b.txt\nnotebooks: [first]", "params/study.yaml")
+    assert cli("run", params, "--out", tmp_path / "out", "-p", "other", elsewhere)[0] == 0
     published = b"".join(contents(tmp_path / "out").values()).decode()
     assert str(tmp_path) not in published and sys.prefix not in published
+    assert "s private" not in published and '"…/c.txt": "checksum"' in published
     assert "$SRLLIB_DATA/a.conllu: left out" in published
     assert f"$SRLLIB_CACHE, ./b.txt and nsubj{Path.home()}." in published

@@ -95,6 +95,9 @@ def test_committed_notebooks_are_executed_and_show_all_their_parameters(path):
 def test_init_copies_the_workbook_and_overwrites_nothing(cli, tmp_path):
     assert cli("init", tmp_path)[0] == 0
     assert len(list(tmp_path.glob("notebooks/*.ipynb"))) == len(NOTEBOOKS)
+    for notebook in NOTEBOOKS:
+        for figure in re.findall(r"\]\((figures/.+?)\)", notebook.read_text("utf-8")):
+            assert (tmp_path / "notebooks" / figure).is_file()
     (tmp_path / "params/quick.yaml").write_text("title: mine")
     assert cli("init", tmp_path)[0] == 2
     assert (tmp_path / "params/quick.yaml").read_text() == "title: mine"
@@ -112,6 +115,14 @@ def test_init_copies_the_workbook_and_overwrites_nothing(cli, tmp_path):
 def test_a_sweep_inherits_the_studys_values(lines, grid, write):
     study = read_study(write(f"corpus: up-de\niterations: 3\n{lines}"), {"iterations": "7"})
     assert grid.items() <= study.notebooks["08_sweep"].parameters["sweep"].items()
+
+
+def test_only_takes_a_part_of_the_book(write):
+    for name, part in [("b", "papers"), ("c", "beyond"), ("a", "papers")]:
+        notebook = nbformat.v4.new_notebook(metadata={"srllib": {"part": part}})
+        write(nbformat.writes(notebook), f"notebooks/{name}.ipynb")
+    study = read_study(write("notebooks: [b, c, a]", "params/study.yaml"), {})
+    assert (study.chosen(["papers"]), study.chosen(["a", "beyond"])) == (["b", "a"], ["c", "a"])
 
 
 def test_a_file_that_names_no_notebook_runs_the_first_seven(write):

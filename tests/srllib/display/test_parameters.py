@@ -56,7 +56,6 @@ def test_a_value_takes_its_type(cell, value):
         ("iterations: int = '1e999'", "whole number"),
         ("iterations: int = 0", "iterations is out of range"),
         ("model: str = 'bth'; splits: list = []; framenet: str = ''", "Did you mean 'both'"),
-        ("iterations: int = 5; corpus: str = ''; iteratons = 50", "Did you mean 'iterations'"),
         ("skip_bad: bool = 'perhaps'", "True or False"),
     ],
 )
@@ -69,6 +68,14 @@ def test_annotations_are_found_in_the_cells_that_ran():
     namespace = {"In": ["", "count: int = '3'  # of things"], "count": "3"}
     check_parameters(namespace)
     assert namespace["count"] == 3
+
+
+@pytest.mark.parametrize(("name", "advice"), [("iteratons", "'iterations'"), ("epochs", "verb")])
+def test_papermill_may_set_only_the_notebooks_own_parameters(name, advice):
+    own = "# Parameters\niterations: int = 5\nverb = 'give'"
+    check_parameters({"In": ["", own, "# Parameters\nverb = 'buy'\njobs = 1\n", "other = 1"]})
+    with pytest.raises(SrllibError, match=f"{name}.*{advice}"):
+        check_parameters({"In": ["", own, f"# Parameters\n{name} = 50\n"]})
 
 
 def test_a_path_may_start_at_the_labs_root(write, tmp_path, monkeypatch):
