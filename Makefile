@@ -1,25 +1,36 @@
-# Every target first builds the environment in .venv/, if it is missing or out of date.
+# A target first builds its environment, if that is missing or out of date: .venv-locked/ from
+# the exact versions for `publish` and `papers`, and .venv/ for the others.
 BIN := .venv/bin
+LOCKED := .venv-locked/.ready
 READY := .venv/.ready
 CHARNIAK := .venv/.charniak
 TRANSFER := .venv/.transfer
-CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+# Not CONDA, which some CI images set to a folder.
+CONDA_TOOL ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 PYTHON ?= python3
 NOTEBOOKS ?= $(wildcard notebooks/*.ipynb)
-EWT ?= ../shared/data/ewt/en_ewt-train.conllu.gz
+EWT ?= ewt-train
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 export JUPYTER_PREFER_ENV_PATH := 1
 export CONDA_ALWAYS_YES := true
 export MAMBA_ALWAYS_YES := true
 
-.PHONY: reports publish lab test lint unit nbval test-slow notebooks charniak model events-model transfer-model
+.PHONY: reports publish papers lock lab test lint unit nbval test-slow notebooks charniak model events-model transfer-model
 
 reports: $(READY)
 	$(BIN)/srllib run params/quick.yaml --out out/quick
 
-publish: $(CHARNIAK)
-	$(BIN)/srllib run params/paper.yaml --out reports
+publish: $(LOCKED)
+	.venv-locked/bin/srllib run params/paper.yaml --out reports
+
+# The chapters on the two papers alone, at full size.
+papers: $(LOCKED)
+	.venv-locked/bin/srllib run params/paper.yaml --only papers --out out/papers
+
+# Pin the versions that .venv/ has.
+lock: $(CHARNIAK)
+	$(BIN)/python scripts/write_lock.py environment.lock.yml
 
 lab: $(READY)
 	$(BIN)/jupyter lab notebooks/00_start_here.ipynb --notebook-dir=.
@@ -68,13 +79,23 @@ $(CHARNIAK): $(READY)
 	$(BIN)/python -m pip install bllipparser==2021.11.7
 	touch $@
 
+$(LOCKED): .venv-locked/.packages pyproject.toml
+	.venv-locked/bin/python -m pip install --no-deps --no-build-isolation --editable .
+	touch $@
+
+.venv-locked/.packages: environment.lock.yml
+	$(if $(CONDA_TOOL),,$(error The exact versions need micromamba, mamba or conda: see docs/install.md))
+	rm -rf .venv-locked
+	$(CONDA_TOOL) env create --prefix "$(CURDIR)/.venv-locked" --file environment.lock.yml
+	touch $@
+
 $(READY): environment.yml pyproject.toml
 	rm -rf .venv
-ifneq ($(CONDA),)
-	$(CONDA) env create --prefix "$(CURDIR)/.venv" --file environment.yml
+ifneq ($(CONDA_TOOL),)
+	$(CONDA_TOOL) env create --prefix "$(CURDIR)/.venv" --file environment.yml
 # NLTK's data is packaged for this platform alone. Elsewhere srllib downloads what it needs.
 ifeq ($(shell uname -sm),Linux x86_64)
-	$(CONDA) install --prefix "$(CURDIR)/.venv" --override-channels --channel conda-forge nltk_data=2022.05.27
+	$(CONDA_TOOL) install --prefix "$(CURDIR)/.venv" --override-channels --channel conda-forge nltk_data=2022.05.27
 endif
 	$(BIN)/python -m pip install --no-deps --no-build-isolation --editable .
 else

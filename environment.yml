@@ -8,7 +8,6 @@ dependencies:
   - pip
   - setuptools
   # The library
-  - ftfy=6.3
   - joblib=1.6
   - lxml=6.1
   - numba=0.68
@@ -23,6 +22,7 @@ dependencies:
   - tqdm
   - xopen=2
   # Tagging plain text
+  - ftfy=6.3
   - huggingface_hub=1
   - onnxruntime=1.24
   - spacy=3.8
@@ -58,6 +58,7 @@ dependencies:
   - pip:
       - conllu
       - import-linter>=2.18
+      - py3langid>=0.4
       - sphinx-mathjax-offline
       # conda-forge has no build that goes with the versions above.
       - onnx

@@ -1,5 +1,6 @@
 """Sphinx's settings for a study's site."""
 
+from html import escape
 from typing import Any
 
 from docutils import nodes
@@ -27,9 +28,15 @@ html_show_search_summary = False  # a page that was opened as a file cannot fetc
 
 
 def setup(app: Any) -> None:
-    app.connect("config-inited", lambda _, config: setattr(config, "html_title", config.project))
+    app.connect("html-page-context", _escape_titles, priority=900)
     app.connect("doctree-read", _leave_formulas_whole)
     app.connect("doctree-resolved", _mend_links)
+
+
+def _escape_titles(app: Any, page: str, template: str, context: Any, tree: Any) -> None:
+    """The theme takes these for HTML."""
+    context["pagetitle"] = escape(context.get("pagetitle", ""))
+    context["docstitle"] = context["project"] = escape(app.config.project, quote=False)
 
 
 def _leave_formulas_whole(app: Any, tree: Any) -> None:

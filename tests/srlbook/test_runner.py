@@ -163,7 +163,7 @@ print(sys.prefix)"""
     write(notebook(code, "word = ''; other = ''"), "notebooks/first.ipynb")
     params = write(f"word: {tmp_path}/work/b.txt\nnotebooks: [first]", "params/study.yaml")
     assert cli("run", params, "--out", tmp_path / "out", "-p", "other", elsewhere)[0] == 0
-    published = b"".join(contents(tmp_path / "out").values()).decode()
+    published = b"".join(contents(tmp_path / "out").values()).decode(errors="ignore")
     assert str(tmp_path) not in published and sys.prefix not in published
     assert "s private" not in published and '"…/c.txt": "checksum"' in published
     assert "$SRLLIB_DATA/a.conllu: left out" in published

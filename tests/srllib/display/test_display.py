@@ -50,7 +50,7 @@ def test_interval_facts(small_corpus):
 def test_a_large_chart_is_drawn_up_to_our_own_limit(monkeypatch):
     shown = []
     monkeypatch.setattr(show, "display", lambda bundle, **options: shown.append(bundle))
-    chart = alt.Chart(pd.DataFrame({"n": range(5001)})).mark_bar().encode(x="n:O", y="count()")
+    chart = alt.Chart(pd.DataFrame({"n": range(5001)})).mark_line().encode(x="n:Q", y="n:Q")
     show.chart(chart, "n", "Counts")
     assert list(map(len, shown[-1][show.VEGA_LITE]["datasets"].values())) == [5001]
     monkeypatch.setattr(limits, "CHART_ROWS", 5000)
