@@ -1,4 +1,4 @@
-"""The widgets of notebooks 06 and 11. Each also leaves its view in the saved notebook and the report."""
+"""The widgets of notebooks 06 and 11. Each also leaves its view on the static page."""
 
 import difflib
 import functools
@@ -103,8 +103,8 @@ class UseExplorer:
         set_options(controls["verb"], verbs, verb)
 
         def view(verb: str, form: str) -> Any:
-            forms = _counted(self.uses["form"][self.uses["verb"] == verb]).index[::-1]
-            return self.view(verb, set_options(controls["form"], list(forms), form))
+            forms = sorted(set(self.uses["form"][self.uses["verb"] == verb]))
+            return self.view(verb, set_options(controls["form"], forms, form))
 
         return Panel("use", controls, view, functools.partial(self.view, words=save_words))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -36,7 +37,7 @@ from srllib.induction.fast import estimation
 from srllib.induction.fast.batches import Observations, RoleWeights
 from srllib.induction.fast.estimation import Learned, normalised
 from srllib.induction.fast.kernels import Counts, Prior
-from srllib.induction.features import NO_VECTORS, WordVectors, chosen_features
+from srllib.induction.features import NO_VECTORS, WordVectors, chosen_features, vocabulary
 from srllib.io.opener import read_lines
 
 FEATURES = ("marker", "lemma", "class")
@@ -51,6 +52,9 @@ SPARE_ROLE, SPARE_WEIGHT = "oblique", 1e-5
 # No learned table outweighs this, so a neutral role is never left for a guess.
 GUESS_WEIGHT = 1e-30
 WORD_CLASSES = 48
+
+# Telling a corpus's language takes as long as a fit, and every step asks for it.
+_languages: WeakKeyDictionary[Corpus, str] = WeakKeyDictionary()
 
 
 @dataclass(eq=False, kw_only=True)
@@ -113,7 +117,9 @@ class SharedModel(EmInducer):
         return replace(lexicon, cautions=list(self._cautions(corpus)), inputs=inputs)
 
     def _unmeasured(self, corpus: Corpus) -> Unmeasured:
-        is_same = language_of(corpus.tokens) == self.language_
+        is_same = _language(corpus) == self.language_
+        if not self.language_:  # two languages that have no word list may still differ
+            is_same &= corpus.predicates["lemma"].isin(self.verbs_).mean() > 0.5
         return Unmeasured(
             subjects=not (self.transfer or (is_same and self.has_vectors_)),
             adverbials=not (self.transfer or (is_same and self.language_)),
@@ -129,7 +135,7 @@ class SharedModel(EmInducer):
         if self.transfer:
             yield "English PropBank's labels supervise these roles, through a multilingual encoder."
         yield from self._unmeasured(corpus).notes()
-        if not words_of(language_of(corpus.tokens), "recipient"):
+        if not words_of(_language(corpus), "recipient"):
             yield "The dative alternation is not measured: no word list has this language's “to”."
         if corpus.predicates["lemma"].str.contains(r".\+.").mean() > 0.5:
             yield "The lemmas hold their endings, so each form is a verb of its own."
@@ -153,7 +159,7 @@ class SharedModel(EmInducer):
     def _prepare(self, corpus: Corpus) -> None:
         self.vectors_ = NO_VECTORS
         context = argument_context(corpus)
-        self.language_ = language_of(corpus.tokens)
+        self.language_, self.verbs_ = _language(corpus), vocabulary(corpus.predicates["lemma"])
         self.rules_ = with_words(self._read_rules(corpus), self.language_)
         report_idle_rules(context, self.rules_)
         if self.transfer and not self.rules_:
@@ -313,6 +319,12 @@ class SharedModel(EmInducer):
             patterns = (p for rule in self.rules_ for p in rule.patterns("relation"))
             named = {pattern.replace("?", "n").replace("*", "") for pattern in patterns}
             self.known_relations_ = sorted(named.union(self.clusters_))
+
+
+def _language(corpus: Corpus) -> str:
+    if corpus not in _languages:
+        _languages[corpus] = language_of(corpus.tokens)
+    return _languages[corpus]
 
 
 def _lines(part: str | Path) -> list[str]:

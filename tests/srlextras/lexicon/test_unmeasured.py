@@ -77,6 +77,8 @@ def test_vectors_of_the_language_measure_it(foreign, write):
     assert roles_of(model, foreign, "zqfall") == {"patient"}
     found = alternations(model, foreign)
     assert (found["zqbreak"], found["zqeat"]) == ("causative", "object drop")
+    another = srllib.read_corpus(write(conllu(sentences(lambda word: "xj" + word)), "b.conllu"))
+    assert roles_of(model, another, "xjfall") == {"subject"}
 
 
 def test_a_pin_or_a_rule_settles_a_verb(foreign):
@@ -97,6 +99,6 @@ def test_roles_without_names_find_no_causative(model, write):
 
 
 def test_the_lexicon_of_a_released_model_withholds(foreign):
-    model = srllib.load_inducer(FIXTURES / "format-3" / "shared.model")
+    model = srllib.load_inducer(FIXTURES / "format-2" / "shared.model")
     assert set(model.lexicon(foreign)["zqfall"].to_pandas()["role"]) == {"subject"}
     assert not GUESSES & set(alternations(model, foreign).values())
