@@ -1,7 +1,7 @@
 """From parsed sentences to their events."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from srlextras.events.features import Features
 from srlextras.events.network import Network
 from srlextras.events.page import Page
 from srlextras.events.parse import NONE, Clauses
-from srlextras.events.phrases import Headed, candidates, head_words, obliques
+from srlextras.events.phrases import Headed, candidates, conjuncts, head_words, obliques
 from srlextras.events.repairs import repaired
 from srlextras.events.rereading import reread
 from srlextras.events.roles import best_phrases
@@ -21,7 +21,6 @@ from srlextras.events.verbs import chosen_verbs, mended
 from srlextras.full.encoder import Encoder, encoder_checksum
 from srlextras.full.syntax import Tokens, word_vectors
 from srllib.core.archive import load_model
-from srllib.corpus.passage import Passage
 
 SHIPPED = Path(__file__).with_name("events.model")
 
@@ -44,13 +43,12 @@ class EventModel:
     encoder: str
 
     def events(
-        self, passages: Sequence[Passage], tokens: Tokens, pipeline: str, encoder: Encoder | None
+        self, page: Page, tokens: Tokens, pipeline: str, encoder: Encoder | None
     ) -> Iterator[Event]:
-        """`tokens` is the parse of these sentences, by that pipeline and encoder.
+        """`tokens` is the parse of the page's sentences, by that pipeline and encoder.
 
-        An event's `sentence` is the place of its passage among these.
+        An event's `sentence` is the place of its passage on the page.
         """
-        page = Page(passages)
         tokens = replace(tokens, vectors=self._known_vectors(tokens, encoder))
         parse = repaired(reread(page.placed(tokens), page.text, pipeline, self.lemmas))
         found = chosen_verbs(parse, self.verb_network, self.lemmas)
@@ -87,7 +85,7 @@ class EventModel:
 
 def _cells(page: Page, parse: Clauses, verb: int, roles: dict[str, Headed]) -> Event:
     """The cells that the parse gives, once the verb's roles are known."""
-    starts, ends = parse.tokens.start, parse.tokens.end
+    starts, ends = parse.tokens.start.data, parse.tokens.end.data
 
     def written(words: range, head: int) -> tuple[str, int, int]:
         return page.clipped(starts[words[0]], ends[words[-1]], starts[head])
@@ -106,7 +104,9 @@ def _cells(page: Page, parse: Clauses, verb: int, roles: dict[str, Headed]) -> E
     for name, phrase in {"verb": (range(verb, verb + 1), verb), **roles}.items():
         cells[name], cells[f"{name}_start"], cells[f"{name}_end"] = written(*phrase)
     for role in roles.keys() & {"actor", "undergoer"}:
-        cells[f"{role}_head"] = written(*head_words(parse, *roles[role]))[0]
+        words, head = roles[role]
+        heads = [written(*head_words(parse, words, t))[0] for t in conjuncts(parse, words, head)]
+        cells[f"{role}_head"], cells[f"{role}_heads"] = heads[0], "; ".join(heads)
     return cells
 
 

@@ -100,6 +100,14 @@ def head_words(parse: Clauses, words: range, head: int) -> Headed:
     return range(first, last + 1), head
 
 
+def conjuncts(parse: Clauses, words: range, head: int) -> list[int]:
+    """The head of a phrase, and those that are joined to it: "farmers, millers and bankers"."""
+    heads = [head]
+    for token in heads:
+        heads += [c for c in parse.children[token] if parse.relation[c] == "conj" and c in words]
+    return heads
+
+
 def obliques(parse: Clauses, verb: int, roles: Collection[Headed]) -> Iterator[Headed]:
     """The verb's prepositional phrases that are in no role, and hold none."""
     # One may hang on an adverb, as in "drove back to the clinic", or be cut off from the object.

@@ -1,7 +1,7 @@
 """A second parse, for sentences that spaCy reads badly as they are written.
 
-It was trained on running prose. So headlines and capitals are put in lower case, a post loses its
-trimmings, and each item of a list is read after the list's lead-in. Frames keep the first parse.
+It was trained on running prose. So a post loses its trimmings, and each item of a list is read
+after the list's lead-in. Frames keep the first parse.
 """
 
 import re
@@ -24,6 +24,7 @@ _INTERJECTION = rf"(?i:{'|'.join(sorted(WORDS['interjections']))})\b"
 _PICTURE = r"[\u2600-\u27bf\ufe0f\u200d\U0001f000-\U0001faff]"
 _NOISE = re.compile(rf"{_INTERJECTION}|{_PICTURE}+|#")
 _LAST_WORD = re.compile(rf"#[^\W\d]\S*|https?://\S+|{_INTERJECTION}\W*|{_PICTURE}+")
+_HANDLE = re.compile(r"@\w+")
 # Whom a post answers or passes on. In "@cityhall closed it", the name is the subject.
 _ADDRESS = re.compile(
     r"RT @\w+:?|(?:@\w+\s+)+(?=@|(?i:i|we|you|he|she|it|they|the|an?|my|y?our|this|please)\b)"
@@ -42,7 +43,7 @@ def reread(tokens: Tokens, text: str, pipeline: str, lemmas: dict[str, str]) -> 
         low, high = _message(text, starts[first], ends[after - 1])
         kept = [t for t in range(first, after) if low <= starts[t] < high]
         kept = [t for t in kept if not _NOISE.fullmatch(written[t])]
-        words = _in_plain_case([written[token] for token in kept])
+        words = ["Kim" if _HANDLE.fullmatch(written[t]) else written[t] for t in kept]
         plain.update(zip(kept, words, strict=True))
         if words != written[first:after]:
             readings[sentence] = [dict(zip(kept, words, strict=True))]
@@ -120,13 +121,3 @@ def _message(text: str, start: int, end: int) -> tuple[int, int]:
             break
         end = text.rindex(word, start, end)
     return start, end
-
-
-def _in_plain_case(words: list[str]) -> list[str]:
-    lettered = [word for word in words if word[0].isalpha() and word not in WORDS["small words"]]
-    if len(lettered) < 2 or not all(word[0].isupper() for word in lettered):
-        return ["Kim" if re.fullmatch(r"@\w+", word) else word for word in words]
-    # Among words with one capital, a word with more is an acronym.
-    is_shouted = all(map(str.isupper, lettered))
-    plain = [w.lower() if (is_shouted or w.istitle()) and w != "I" else w for w in words]
-    return [plain[0][0].upper() + plain[0][1:], *plain[1:]]

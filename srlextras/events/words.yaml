@@ -43,7 +43,10 @@ interjections: lol lmao lmfao rofl smh omg ffs wtf tbh imo imho fml ugh haha hah
 # Words that a title leaves in lower case.
 small words: >
   a an the and or but nor as at by for from in into of off on out over to up with after amid vs v
-  's ' n't
+# Words that are no acronyms when they stand in capitals.
+stressed: >
+  not no never none nobody nothing neither nor without cannot longer if unless do does did is are was
+  were has have had will would shall should must might may can could
 
 # Words that deny the event of a verb whose subject or object they are, or determine.
 negative words: no nobody none nothing neither noone nowhere

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, pairwise
 from typing import Any
 
+from srlextras.reading.plain import Plain, plain_text
 from srllib.core.errors import require
 from srllib.corpus.frames import Span
 from srllib.corpus.passage import Passage
@@ -16,9 +17,18 @@ WINDOW = 20_000
 # A longer "sentence" is a list or a table, and is cut into pieces.
 LONGEST_SENTENCE = 400
 SHORT_TEXT = 250
+# This share of a paragraph's lines must look like sentences of their own, for any to be one.
+OWN_LINES = 0.75
 
 _INNER_STOP = re.compile(r"[.!?…।؟]\W*\s|[。！？].")
-_PLACES_TO_CUT = [re.compile(p, re.DOTALL) for p in (r".*[a-z]{5}[.!?]\s+(?=[A-Z])", r".*\s")]
+_PLACES_TO_CUT = [
+    re.compile(place, re.DOTALL) for place in (r".*[a-z]{5}[.!?]\s+(?=[A-Z])", r".*\n", r".*\s")
+]
+_LINE = re.compile(r"\S[^\r\n]*")
+_STOPPED = re.compile(r"(?:[a-z]{2}\.|[!?:])\W*$")
+_OPEN_END = re.compile(
+    r"(?i)(?:[,;-]|\b(?:an?|the|and|or|but|of|to|in|by|for|from|with|at|that|is|was|not))$"
+)
 
 _STOPS = {".", "!", "?"}
 _UNSPACED_STOPS = {"。", "！", "？"}
@@ -47,42 +57,70 @@ def paragraphs(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 
 def split_sentences(passages: Sequence[Passage], pipeline_name: str) -> list[Passage]:
-    """The sentences of these passages, by the pipeline's sentence recogniser and punctuation."""
-    passages = [replace(p, is_sentence=True) if _is_one_sentence(p.text) else p for p in passages]
-    if all(passage.is_sentence for passage in passages):
-        return list(passages)
-    sentences: list[Passage] = []
+    return list(chain(*sentences_of_each(passages, pipeline_name)))
+
+
+def sentences_of_each(passages: Sequence[Passage], pipeline_name: str) -> list[list[Passage]]:
+    """Each passage's sentences, by the pipeline's sentence recogniser, punctuation and lines."""
+    sentences = [[replace(passage, is_sentence=True)] for passage in passages]
+    plain = {n: plain_text(p.text) for n, p in enumerate(passages) if not p.is_sentence}
+    if not (plain := {n: each for n, each in plain.items() if not _is_one_sentence(each.text)}):
+        return sentences
     with borrowed_pipeline(pipeline_name) as nlp:
         has_recogniser = "senter" in nlp.component_names
         recogniser = nlp.get_pipe("senter") if has_recogniser else nlp.create_pipe("sentencizer")
-        tokenised = [_tokenised(passage, nlp) for passage in passages if not passage.is_sentence]
-        docs = recogniser.pipe(doc for doc, _ in tokenised)
-        recognised = zip(docs, (spans for _, spans in tokenised), strict=True)
-        for passage in passages:
-            sentences += [passage] if passage.is_sentence else _cut(passage, *next(recognised))
+        tokenised = {n: _tokenised(plain[n], passages[n].tokens, nlp) for n in plain}
+        docs = recogniser.pipe(doc for doc, _ in tokenised.values())
+        for (n, (_, spans)), doc in zip(tokenised.items(), docs, strict=True):
+            sentences[n] = list(_cut(passages[n], plain[n], doc, spans))
     return sentences
 
 
 def _is_one_sentence(text: str) -> bool:
     """Most headlines and posts are, and then need not be tokenised twice."""
-    return len(text) <= SHORT_TEXT and not _INNER_STOP.search(text)
+    return len(text) <= SHORT_TEXT and not _INNER_STOP.search(text) and not _own_lines(text)
 
 
-def _tokenised(passage: Passage, nlp: Any) -> tuple[Any, Sequence[Span]]:
-    if passage.tokens is not None:
-        words = [passage.text[start:end] for start, end in passage.tokens]
-        return require("spacy.tokens", "text").Doc(nlp.vocab, words), passage.tokens
-    doc, tokens = words_only(passage.text, nlp, one_sentence=False)
+def _own_lines(text: str) -> list[int]:
+    """Where lines start that are sentences with no full stop before them, as headlines are.
+
+    Wrapped prose has none: there many a line opens in lower case, or ends in a word like "the".
+    """
+    lines = list(_LINE.finditer(text))
+    breaks = [(a[0].rstrip(), b) for a, b in pairwise(lines) if not _STOPPED.search(a[0][-9:])]
+    if not breaks:
+        return []
+    has_case = not text.isupper() and not text.islower()
+    starts = [
+        below.start()
+        for above, below in breaks
+        if not _OPEN_END.search(above[-9:]) and not (has_case and below[0][0].islower())
+    ]
+    # A last full stop may end one wrapped sentence, whose next line opens with a name.
+    is_enough = not text.endswith(".") or (has_case and len(lines) > 2)
+    return starts if is_enough and len(starts) >= OWN_LINES * len(breaks) else []
+
+
+def _tokenised(plain: Plain, given: Sequence[Span] | None, nlp: Any) -> tuple[Any, Sequence[Span]]:
+    if (spans := plain.tokens(given)) is not None:
+        words = [plain.text[start:end] for start, end in spans]
+        return require("spacy.tokens", "text").Doc(nlp.vocab, words), spans
+    doc, tokens = words_only(plain.text, nlp, one_sentence=False)
     return doc, [(token.idx, token.idx + len(token)) for token in tokens]
 
 
-def _cut(passage: Passage, doc: Any, spans: Sequence[Span]) -> Iterator[Passage]:
-    words = [passage.text[start:end] for start, end in spans]
+def _cut(passage: Passage, plain: Plain, doc: Any, spans: Sequence[Span]) -> Iterator[Passage]:
+    words = [plain.text[start:end] for start, end in spans]
     spaced = [True, *(before[1] < after[0] for before, after in pairwise(spans))]
     proposed = [token.i for token in doc if token.is_sent_start]
-    for first, after in pairwise([*_sentence_starts(words, spaced, proposed), len(words)]):
+    if lines := set(_own_lines(plain.text)):
+        # Within a headline the recogniser has only guesses.
+        proposed = [i for i in proposed if i and words[i - 1][-1] in _STOPS | _CLOSERS]
+    starts = {i for i, (start, _) in enumerate(spans) if start in lines}
+    starts.update(_sentence_starts(words, spaced, proposed))
+    for first, after in pairwise([*sorted(starts), len(words)]):
         for piece in range(first, after, LONGEST_SENTENCE):
-            tokens = spans[piece : min(piece + LONGEST_SENTENCE, after)]
+            tokens = [plain.as_given(*s) for s in spans[piece : min(piece + LONGEST_SENTENCE, after)]]
             start, end = tokens[0][0], tokens[-1][1]
             yield replace(
                 passage,

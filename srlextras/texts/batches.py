@@ -14,10 +14,12 @@ import pandas as pd
 
 from srlextras.events.lists import MARKER
 from srlextras.events.model import Event, shipped_model
-from srlextras.events.table import EventRow, event_rows
+from srlextras.events.page import Page
+from srlextras.events.table import EventRow, event_rows, short_cells
 from srlextras.full.encoder import Encoder
 from srlextras.full.syntax import Tokens, analyse
-from srlextras.reading.prose import split_sentences
+from srlextras.language import are_foreign
+from srlextras.reading.prose import sentences_of_each
 from srlextras.reading.texts import Texts
 from srllib.core.errors import SrllibError, log
 from srllib.core.garbage import collecting_seldom
@@ -33,7 +35,7 @@ BATCHES_AHEAD = 16
 MOST_ITEMS = 100
 NO_FRAME = (
     "No frame was found. A model knows only the English words of the frames that it was trained "
-    "on: check the text's language and encoding, or use a model of all FrameNet."
+    "on: use a model of all FrameNet."
 )
 # The keys of a line of JSON that mean something to srllib.
 JSON_KEYS = ("text", "frames", "tree", "unannotated", "document", "start")
@@ -59,13 +61,13 @@ class TaggedBatch:
 
     passages: list[Passage]
     sentences: list[FrameSentence]
-    parse: tuple[Tokens, str, Encoder | None] | None = None
+    parse: tuple[Page, Tokens, str, Encoder | None] | None = None
     events: list[Event] | None = None
     first: int = 0
 
     def find_events(self) -> list[Event]:
         if self.parse:
-            self.events = list(shipped_model().events(self.passages, *self.parse))
+            self.events = list(shipped_model().events(*self.parse))
             self.parse = None
         if self.events is None:
             raise SrllibError("the paper's tagger gives no events", advice="Use the full model.")
@@ -94,13 +96,22 @@ def tagged_batches(tagger: Tagger, texts: Texts, wanted: Wanted) -> Iterator[Tag
         results = _in_workers(tagger, tasks, wanted)
     else:
         results = (_tagged(task, tagger, wanted) for task in tasks)
-    count, has_frames = 0, False
+    count, has_frames, document = 0, False, None
+    foreign, example = 0, ""
     for batch in results:
         batch.first = count
         count += len(batch.sentences)
         has_frames = has_frames or any(sentence.frames for sentence in batch.sentences)
+        for passage, sentence in zip(batch.passages, batch.sentences, strict=True):
+            if passage.document == document:
+                sentence.extra = short_cells(sentence.extra)
+            document, foreign = passage.document, foreign + passage.is_foreign
+            if passage.is_foreign and not example:
+                example = f"The first is in document {document}: {passage.text[:60]!r}"
         yield batch
-    if wanted.frames and not has_frames:
+    if foreign:
+        log.warning(f"{foreign:,} sentence(s) are not English, and give no event or frame. {example}")
+    elif wanted.frames and not has_frames:
         log.warning(NO_FRAME)
 
 
@@ -118,18 +129,25 @@ def _with_their_items(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
 
 
 @collecting_seldom()
-def _tagged(passages: list[Passage], tagger: Any, wanted: Wanted) -> TaggedBatch:
-    passages = split_sentences(passages, tagger.pipeline)
+def _tagged(paragraphs: list[Passage], tagger: Any, wanted: Wanted) -> TaggedBatch:
+    passages = []
+    for paragraph in sentences_of_each(paragraphs, tagger.pipeline):
+        found = are_foreign([each.text for each in paragraph], tagger.pipeline)
+        for passage, is_foreign in zip(paragraph, found, strict=True):
+            # Frames that the user has marked are completed, in whatever language.
+            passage.is_foreign = is_foreign and not (passage.given and passage.given.frames)
+        passages += paragraph
     sentences = list(map(_question, passages))
     if not tagger.finds_targets:
         return TaggedBatch(passages, tagger.predict(sentences, cache=False))
+    page = Page(passages)
     if wanted.frames:
-        parse = tagger.parse(sentences)
+        parse = tagger.parse(page.sentences)
+        tokens, parse.tokens = parse.tokens, page.as_given(parse.tokens)
         tagger.complete(sentences, parse, wanted.elements)
-        tokens = parse.tokens
     else:
-        tokens = analyse(sentences, tagger.pipeline, encoder=None)
-    batch = TaggedBatch(passages, sentences, (tokens, tagger.pipeline, tagger.own_encoder()))
+        tokens = analyse(page.sentences, tagger.pipeline, encoder=None)
+    batch = TaggedBatch(passages, sentences, (page, tokens, tagger.pipeline, tagger.own_encoder()))
     if wanted.events:
         batch.find_events()
     return batch

@@ -27,11 +27,12 @@ class TaggedTexts(SentenceList):
     def events(self, text: bool = True) -> pd.DataFrame:
         """A row for each verb, after the user's own columns. `self[row.sentence]` is its sentence.
 
-        Without `text`, the column of texts, which repeats on every row, is left out.
+        Without `text`, the column of texts, which repeats on every row unless a text is long, is
+        left out.
         """
         left_out = set() if text else self._text_columns
         dtypes = {name: dtype for name, dtype in self._dtypes.items() if name not in left_out}
-        rows = [row for batch in self._batches for row in batch.event_rows()]
+        rows = (row for batch in self._batches for row in batch.event_rows())
         return EventColumns(dtypes).table(rows)
 
 

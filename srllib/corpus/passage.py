@@ -17,7 +17,8 @@ class Passage:
     `document` counts rows, JSON lines, CoNLL-U sentences and files of prose from 0. `start` is the
     passage's offset in its cell or file, and `tokens` are offsets in the passage, where the user
     has tokenised it. `columns` are the user's own, the whole text under `text_column` included.
-    `given` is the line of JSON that it was read from, with any frames.
+    `given` is the line of JSON that it was read from, with any frames. A sentence `is_foreign` if
+    an English pipeline is to read it, and it is in another language.
     """
 
     text: str
@@ -29,6 +30,7 @@ class Passage:
     columns: dict[str, Any] = field(default_factory=dict)
     text_column: str | None = None
     file: str = ""
+    is_foreign: bool = False
 
     def cost(self) -> int:
         """Its characters, with a little for being a passage at all and for the row it holds."""
