@@ -31,7 +31,7 @@ from srlextras.full.syntax import analyse
 from srlextras.full.tagger import DEFAULT_ENCODER
 from srlextras.texts.event_scores import GoldSentence, read_gold
 from srllib.core.archive import save_model
-from srllib.corpus.frames import FrameSentence, Span
+from srllib.corpus.frames import Span
 from srllib.corpus.passage import DEFAULT_PIPELINE, Passage
 from srllib.corpus.sentences import Sentence
 
@@ -77,8 +77,9 @@ def _fit_roles(
     parse, lemma_of = mended(parse, verbs, lemmas, page.text, DEFAULT_PIPELINE)
     verb_at = {parse.tokens.start[verb]: verb for verb in lemma_of}
     groups, labels = [], []
-    for sentence, shift in zip(sentences, page.starts, strict=False):
-        placed = sentence._replace(spans=[(a + shift, b + shift) for a, b in sentence.spans])
+    for n, sentence in enumerate(sentences):
+        spans = [(page.offset(n, start), page.offset(n, end)) for start, end in sentence.spans]
+        placed = sentence._replace(spans=spans)
         for word, roles in sentence.verbs():
             verb = verb_at.get(placed.spans[word][0])
             # PropBank gives the roles of "take action" to the noun. Here they are the verb's.
@@ -95,7 +96,7 @@ def _fit_statuses(judgements: pd.DataFrame, lemmas: dict[str, str]) -> Network:
     texts = judgements.groupby("text", sort=False)
     marked = [(f"{text}", list(rows["verb_start"])) for text, rows in texts]
     page, parse, verbs = _parsed(marked, lemmas)
-    places = np.array(page.starts)[texts.ngroup()] + judgements["verb_start"]
+    places = np.array(list(map(page.offset, texts.ngroup(), judgements["verb_start"])))
     did_not = np.isin(parse.tokens.start[verbs], places[~judgements["happened"]])
     examples = Features(parse).of_statuses(verbs, Statuses(parse).status)
     return fit_network(examples, did_not[:, None], STATUS_WIDTH, STATUS_PASSES)
@@ -104,11 +105,10 @@ def _fit_statuses(judgements: pd.DataFrame, lemmas: dict[str, str]) -> Network:
 def _parsed(marked: Sequence[Marked], lemmas: dict[str, str]) -> tuple[Page, Clauses, list[int]]:
     """The texts as events read them, and the tokens that are their marked verbs."""
     page = Page([Passage(text, document=number) for number, (text, _) in enumerate(marked)])
-    sentences = [FrameSentence(text) for text, _ in marked]
     workers = {"jobs": None, "scheduler": None}
-    tokens = analyse(sentences, DEFAULT_PIPELINE, Encoder(DEFAULT_ENCODER), workers)
+    tokens = analyse(page.sentences, DEFAULT_PIPELINE, Encoder(DEFAULT_ENCODER), workers)
     tokens = reread(page.placed(tokens), page.text, DEFAULT_PIPELINE, lemmas)
-    places = [page.starts[n] + start for n, (_, starts) in enumerate(marked) for start in starts]
+    places = [page.offset(n, start) for n, (_, starts) in enumerate(marked) for start in starts]
     return page, repaired(tokens), np.flatnonzero(np.isin(tokens.start, places)).tolist()
 
 

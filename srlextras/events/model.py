@@ -91,11 +91,14 @@ def _cells(page: Page, parse: Clauses, verb: int, roles: dict[str, Headed]) -> E
         return page.clipped(starts[words[0]], ends[words[-1]], starts[head])
 
     above, particle = governor(parse, verb), parse.child(verb, ("prt",))
+    is_negated = parse.is_negated(verb)
+    if parse.is_going_to(above):
+        above, is_negated = governor(parse, above), is_negated or parse.is_negated(above)
     is_governed = above != NONE and parse.is_tagged_verb(above)
     others = [written(*phrase)[0] for phrase in obliques(parse, verb, roles.values())]
     cells: Event = {
         "sentence": page.sentence(starts[verb]),
-        "negated": parse.is_negated(verb),
+        "negated": is_negated,
         "modal": parse.modal(verb),
         "verb_governor": parse.lemma[above] if is_governed else None,
         "verb_particle": None if particle == NONE else parse.word[particle],

@@ -38,6 +38,8 @@ class Clauses:
         self.sentence: list[int] = (tokens.first.searchsorted(own, side="right") - 1).tolist()
         self.children: list[list[int]] = [[] for _ in own]
         self.left, self.right = own.tolist(), own.tolist()
+        # For a verb like the "voting" of "barred them from voting", its list in `words.yaml`.
+        self.bound: dict[int, str] = {}
         for token, head in enumerate(self.head):
             if head != NONE:
                 self.children[head].append(token)
@@ -108,7 +110,9 @@ class Clauses:
                 return stated
             if relation in ("relcl", "acl", "amod"):
                 return head
-            is_shared = relation not in ("xcomp", "advcl", "ccomp", "prep")
+            if clause in self.bound and (thing := self.child(self.head[head], ("dobj",))) != NONE:
+                return thing
+            is_shared = relation not in ("xcomp", "advcl", "ccomp")
             controller = NONE if is_shared else self.child(head, ("dobj", "dative"))
             takes_object = self.lemma[head] in WORDS["object control"]
             is_usual = relation == "xcomp" and self.lemma[head] not in WORDS["subject control"]
@@ -146,6 +150,19 @@ class Clauses:
         is_participle = self.tag[verb] in ("VBG", "VBN") and self.child(verb, ("aux",)) == NONE
         is_participle = is_participle or self.word[opener] == "having"
         return is_participle and (is_timed or (is_fronted and not is_comment))
+
+    def is_bound(self, verb: int) -> bool:
+        """Is it `bound`, or joined to a verb that is?"""
+        while self.relation[verb] == "conj" and self.tag[verb] == "VBG":
+            verb = self.head[verb]
+        return verb in self.bound
+
+    def is_going_to(self, token: int) -> bool:
+        """Is it the "going" that only marks the future?"""
+        if token == NONE or self.word[token] not in ("going", "gon"):
+            return False
+        verb = self.child(token, ("xcomp", "advcl"))
+        return verb > token and self.word[token + 1] in ("to", "na") and self.head[token + 1] == verb
 
     def is_negated(self, verb: int) -> bool:
         """By not, never, no longer, neither … nor or without, here or in a verb that it joins."""

@@ -1,18 +1,33 @@
 """Putting right the ways in which spaCy most often misplaces a verb, its subject or its object."""
 
+import re
+from itertools import islice
+
 from srlextras.events.parse import AUXILIARIES, NONE, SUBJECTS, Clauses
-from srlextras.events.words import WORDS
+from srlextras.events.words import CLAIMS, WITH_PREPOSITION, WORDS
 from srlextras.full.syntax import Tokens
+
+# The steps up the tree from a preposition to the word that governs it.
+LONGEST_OBJECT = 6
+
+_would_double = re.compile(r"[^aeiou]+[aeiou][^aeiouwxy]").fullmatch
 
 
 def repaired(tokens: Tokens) -> Clauses:
     parse = Clauses(tokens)
     for verb, tag in enumerate(parse.tag):
         if tag.startswith("VB") and parse.relation[verb] not in AUXILIARIES:
+            # The past of fin would be finned, so fined is that of fine.
+            lemma = parse.lemma[verb]
+            if parse.word[verb] in (lemma + "ed", lemma + "ing") and _would_double(lemma):
+                parse.lemma[verb] += "e"
             if parse.child(verb, SUBJECTS) == NONE:
                 _find_subject(parse, verb)
+            else:
+                _find_claim(parse, verb)
             _free_object(parse, verb)
-            _free_charge(parse, verb)
+            if tag == "VBG" or parse.word[verb - 1] in ("being", "having"):
+                _bind(parse, verb)
             if (auxiliary := parse.child(verb, AUXILIARIES)) != NONE:
                 _find_agent(parse, verb)
                 _undo_inversion(parse, verb, auxiliary)
@@ -55,13 +70,46 @@ def _free_object(parse: Clauses, verb: int) -> None:
         parse.attach(noun, verb, "dobj")
 
 
-def _free_charge(parse: Clauses, verb: int) -> None:
-    """In "they accused the mayor of lying", the charge is the verb's and not the mayor's."""
-    if parse.relation[verb] == "pcomp" and parse.word[link := parse.head[verb]] == "of":
-        noun = parse.head[link]
-        above = parse.head[noun]
-        if parse.relation[noun] == "dobj" and parse.lemma[above] in ("accuse", "suspect"):
+def _bind(parse: Clauses, verb: int) -> None:
+    """In "fined the mayor for lying", the lying belongs to the verb and not to the mayor."""
+    link = parse.neighbour(verb, -1)
+    while link != NONE and (parse.tag[link] == "RB" or parse.word[link] in ("being", "having")):
+        link = parse.neighbour(link, -1)
+    if link == NONE or parse.tag[link] not in ("IN", "TO"):
+        return
+    before = parse.neighbour(link, -1)
+    preposition = parse.word[link]
+    if preposition == "of" and parse.word[before] == "out":
+        preposition = "out of"
+    for above in islice(parse.ancestors(link), LONGEST_OBJECT):
+        if above > link or above == verb or parse.lemma[before] in WORDS["things"]:
+            return
+        if kind := WITH_PREPOSITION.get((parse.lemma[above], preposition)):
+            noun = parse.head[verb]
             parse.attach(link, above, "prep")
+            if parse.relation[verb] in ("amod", "compound") and parse.head[noun] == link:
+                parse.attach(noun, verb, "dobj")
+            parse.attach(verb, link, "pcomp")
+            parse.bound[verb] = kind
+            return
+        if parse.tag[above].startswith("VB") and parse.relation[above] not in ("relcl", "acl"):
+            return
+
+
+def _find_claim(parse: Clauses, verb: int) -> None:
+    """In "the story that he sold it", the clause is the story itself and no relative clause."""
+    that, head = parse.children[verb][0], parse.head[verb]
+    noun = parse.neighbour(that, -1) if parse.word[that] == "that" else head
+    if noun == NONE or parse.tag[noun][0] != "N" or parse.lemma[noun] not in CLAIMS:
+        return
+    has_object = any(parse.relation[c] == "dobj" and c > verb for c in parse.children[verb])
+    is_whole = parse.relation[that] == "mark" or (has_object and parse.child(verb, SUBJECTS) != that)
+    is_misplaced = parse.relation[verb] == "ccomp" and parse.relation[noun] in ("dobj", "attr")
+    is_misplaced |= parse.relation[verb] == "relcl" and parse.tag[that] not in ("WP", "WRB")
+    if is_whole and is_misplaced and noun < that < verb and verb not in parse.ancestors(noun):
+        parse.attach(verb, noun, "acl")
+        if parse.word[that] == "that":
+            parse.attach(that, verb, "mark")
 
 
 def _find_agent(parse: Clauses, verb: int) -> None:

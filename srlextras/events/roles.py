@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from srlextras.events.parse import NONE, Clauses
+from srlextras.events.parse import NONE, SUBJECTS, Clauses
 from srlextras.events.phrases import Candidate, Headed, phrase, preposition, trimmed
 
 # Each role, with the probability that its phrase needs.
@@ -65,7 +65,12 @@ def _thresholds(parse: Clauses, group: list[Candidate]) -> np.ndarray:
     elif thing == parse.head[verb] and parse.relation[verb] == "relcl":
         needed[is_object, UNDERGOER] = SHARED
     is_passive = parse.voice(verb) == "passive"
-    if parse.has_plain_subject(verb) and is_passive and thing == NONE:
+    if parse.is_bound(verb) and is_subject.any() and parse.child(verb, SUBJECTS) == NONE:
+        # The table of prepositions knows this subject better than the network does.
+        needed[:, UNDERGOER if is_passive else ACTOR] = 1
+        roles = UNDERGOER if is_passive else ACTOR if has_object else slice(UNDERGOER + 1)
+        needed[is_subject, roles] = -1
+    elif parse.has_plain_subject(verb) and is_passive and thing == NONE:
         needed[tokens < verb, UNDERGOER] = UNLIKELY
         needed[is_subject, UNDERGOER] = 0
     elif parse.has_plain_subject(verb) and has_object and not is_passive:

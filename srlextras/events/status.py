@@ -1,7 +1,10 @@
 """Does the text say that a verb's event happened? Rules that pass a status down the tree."""
 
+from collections.abc import Iterator
+
+from srlextras.events.future import is_scheduled
 from srlextras.events.parse import AUXILIARIES, NONE, SUBJECTS, Clauses
-from srlextras.events.words import WORDS
+from srlextras.events.words import CLAIMS, WORDS
 
 ASSERTED, DENIED, INTENDED = "asserted", "denied", "intended"
 POSSIBLE, QUESTIONED = "possible", "questioned"
@@ -12,6 +15,8 @@ _COMPLEMENTS = ("xcomp", "ccomp")
 _LINKS = ("from", "of", "on", "to", "about", "in", "into")
 _WITHHOLDING = WORDS["wishing"] | WORDS["planning"] | WORDS["doubting"]
 _SUPPOSING = ("had", "should", "were")
+_BESIDE = ("det", "dobj")
+_GROUNDS = ("evidence", "proof", "basis")
 _FINITE = ("VBD", "VBZ", "VBP", "MD")
 
 
@@ -20,16 +25,26 @@ def governor(parse: Clauses, verb: int) -> int:
     while parse.relation[verb] == "conj" and not parse.opens_main_clause(verb):
         verb = parse.head[verb]
     head, relation = parse.head[verb], parse.relation[verb]
-    if relation == "pcomp" and parse.word[head] in _LINKS:
+    if relation == "pcomp" and (parse.word[head] in _LINKS or verb in parse.bound):
         return parse.head[head]
+    if relation == "advcl" and parse.is_going_to(head) and parse.head[head + 1] == verb:
+        return head
     if relation == "advcl" and parse.lemma[head] in WORDS["object control"]:
         return head if head < verb and opener_of(parse, verb) == "to" else NONE
     if relation in _COMPLEMENTS:
         # Clauses that a comma or semicolon strings together are parsed as complements too.
         is_strung = verb < head and parse.lemma[head] not in WORDS["speech"]
         return NONE if is_strung else head
-    if relation == "acl" and opener_of(parse, verb) in ("to", "that"):
-        return head
+    if relation in ("acl", "relcl"):
+        opener, is_claim = opener_of(parse, verb), parse.lemma[head] in CLAIMS
+        if relation == "relcl":
+            return head if is_claim and opener == "to" else NONE
+        if opener in ("to", "that") or (is_claim and _is_bare_clause(parse, verb)):
+            return head
+        # "No reports of guards beating them."
+        owner = parse.head[parse.head[head]] if parse.word[parse.head[head]] == "of" else NONE
+        if parse.tag[verb] == "VBG" and owner != NONE and parse.lemma[owner] in CLAIMS:
+            return owner
     # "The firm, analysts say, hid it."
     asides = (c for c in parse.children[verb] if parse.relation[c] == "parataxis")
     return next((c for c in asides if parse.lemma[c] in WORDS["speech"]), NONE)
@@ -47,11 +62,14 @@ class Statuses:
         self.setting = list(self.status)
         # Has it a modal, an "if" or a "perhaps"?
         self.is_marked = [False] * len(parse.head)
+        # Is it in a claim that the text denies or doubts?
+        self.is_doubted = [False] * len(parse.head)
         for token in parse.top_down:
             if parse.tag[token][:2] == "VB" or parse.relation[token] in ("ROOT", "conj"):
                 self._settle(token)
             elif parse.head[token] != NONE:
                 self.status[token] = self.mood[token] = self.status[parse.head[token]]
+                self.is_doubted[token] = self.is_doubted[parse.head[token]]
 
     def revised(self, verb: int, doubt: float) -> str:
         """The status, given a network's probability that the event did not happen.
@@ -59,11 +77,14 @@ class Statuses:
         It may overrule a guess of the rules, but no word that says so outright.
         """
         parse, status = self.parse, self.status[verb]
+        if parse.is_bound(verb) or self.is_doubted[verb]:
+            return status
         if status == ASSERTED:
             guess = INTENDED if parse.tag[verb] in ("VB", "VBG") else POSSIBLE
             return guess if doubt > DOUBT_TO_WITHHOLD else status
         above = governor(parse, verb)
         is_withheld = above != NONE and parse.lemma[above] in _WITHHOLDING
+        is_withheld = is_withheld or parse.is_going_to(above)
         is_outright = is_withheld or status in (DENIED, QUESTIONED) or self.is_marked[verb]
         return status if is_outright or doubt > DOUBT_TO_ASSERT else ASSERTED
 
@@ -85,7 +106,7 @@ class Statuses:
             adverbs = {parse.word[c] for c in parse.children[verb] if parse.relation[c] == "advmod"}
             if modal:
                 mood = INTENDED if modal in WORDS["intending modals"] else POSSIBLE
-            elif parse.word[verb] in ("going", "gon") and parse.child(verb, ("xcomp",)) != NONE:
+            elif parse.is_going_to(verb) or is_scheduled(parse, verb):
                 mood = INTENDED
             elif adverbs & WORDS["possible adverbs"]:
                 mood = POSSIBLE
@@ -94,6 +115,7 @@ class Statuses:
         is_marked = modal is not None or own == POSSIBLE or mood != setting
         is_marked = is_marked or self._is_subjunctive(verb)
         self.is_marked[verb] = is_marked or (is_joined and self.is_marked[head])
+        self.is_doubted[verb] |= is_joined and self.is_doubted[head]
         self.setting[verb], self.mood[verb], self.status[verb] = setting, mood, mood
         if parse.is_negated(verb) or self._has_negative_role(verb):
             is_unable = setting == ASSERTED and modal in ("can", "could", "would")
@@ -165,15 +187,24 @@ class Statuses:
 
     def _of_complement(self, verb: int, above: int) -> str:
         parse = self.parse
-        lemma, outer, opener = parse.lemma[above], self.status[above], opener_of(parse, verb)
-        is_finite = self._is_finite(verb)
-        is_from = parse.word[parse.head[verb]] == "from" and lemma in WORDS["hindering"]
-        if is_finite and verb < above:
-            return ASSERTED  # a quotation
+        outer, opener, is_finite = self.status[above], opener_of(parse, verb), self._is_finite(verb)
+        if kind := parse.bound.get(verb):
+            denial = DENIED if outer in (ASSERTED, INTENDED) else POSSIBLE
+            return {"denying": denial, "doubting": POSSIBLE, "implying": outer}.get(kind, ASSERTED)
+        if is_finite and NONE < (predicate := _predicate(parse, above)) < verb:
+            above = predicate
+        lemma = parse.lemma[above]
         if lemma in WORDS["presupposing"] and (opener != "to" or parse.tag[above] == "JJ"):
             return outer if opener == "to" and outer != DENIED else ASSERTED
-        if lemma in WORDS["denying"] or is_from:
-            if outer == DENIED and not is_finite and lemma in ("fail", "forget", "neglect"):
+        if (is_finite or lemma in WORDS["claims"]) and (status := self._of_claim(verb, above)):
+            self.is_doubted[verb] = status != ASSERTED
+            return status
+        if is_finite and verb < above:
+            return ASSERTED  # a quotation
+        is_too = parse.tag[above] in ("JJ", "RB") and parse.word[above - 1] == "too"
+        is_ruled_out = lemma == "rule" and parse.child(above, ("prt",)) != NONE
+        if lemma in WORDS["denying"] or is_ruled_out or (is_too and opener == "to"):
+            if outer == DENIED and lemma in WORDS["sure if denied"]:
                 return self.mood[above]
             return DENIED if outer in (ASSERTED, INTENDED) else POSSIBLE
         if lemma in WORDS["doubting"]:
@@ -189,6 +220,25 @@ class Statuses:
         if (lemma in WORDS["implying"]) or was_forced or opener != "to":
             return outer
         return INTENDED if outer == ASSERTED else outer
+
+    def _of_claim(self, verb: int, above: int) -> str | None:
+        """What the words around a claim make of it, if they say anything. `above` governs it."""
+        parse, lemma = self.parse, self.parse.lemma[above]
+        around = {parse.lemma[token] for token in _qualifiers(parse, above)}
+        is_topic = parse.relation[above] in SUBJECTS
+        is_denied = self.status[above] == DENIED and not is_topic
+        is_denied = is_denied or bool(around & {"not", *WORDS["negative words"]})
+        if parse.tag[parse.left[verb]][0] == "W" and parse.word[parse.left[verb]] != "that":
+            return None  # "It is unclear why it passed."
+        if lemma in WORDS["sure if denied"] and (is_denied or "little" in around):
+            return ASSERTED
+        if lemma in WORDS["refuting"] or around & WORDS["refuting"]:
+            return DENIED if self.status[above] == ASSERTED else POSSIBLE
+        if is_denied and lemma in WORDS["truths"]:
+            return DENIED
+        is_unproved = lemma in WORDS["unproving"] or around & WORDS["unproving"]
+        is_open = is_unproved or self.is_doubted[above] or (is_denied and verb > above)
+        return POSSIBLE if is_open and lemma not in WORDS["wishing"] else None
 
     def _is_finite(self, verb: int) -> bool:
         parse = self.parse
@@ -210,6 +260,42 @@ class Statuses:
             if any(t != NONE and parse.word[t] in WORDS["negative words"] for t in words):
                 return True
         return False
+
+
+def _predicate(parse: Clauses, verb: int) -> int:
+    """The "unlikely" of "it seems unlikely"."""
+    is_linking = parse.lemma[verb] in WORDS["linking"]
+    return parse.child(verb, ("acomp", "attr", "oprd")) if is_linking else NONE
+
+
+def _qualifiers(parse: Clauses, word: int) -> Iterator[int]:
+    """The words that say what a claim is worth, given the noun or verb that makes it."""
+    for child in parse.children[word]:
+        relation = parse.relation[child]
+        if relation in ("det", "amod", "advmod"):
+            yield child
+        elif relation in SUBJECTS and parse.lemma[child] in CLAIMS:
+            yield from (child, *_qualifiers(parse, child))
+        elif relation == "prep" and parse.lemma[parse.child(child, ("pobj",))] in _GROUNDS:
+            yield from (child, *parse.children[parse.child(child, ("pobj",))])
+    head, relation = parse.head[word], parse.relation[word]
+    if parse.tag[word][0] != "N" or head == NONE:
+        return
+    if relation in ("dobj", "nsubjpass", "pobj"):
+        yield head
+    if relation == "pobj" and parse.head[head] != NONE:
+        # "Lack of evidence", "cast doubt on the claim", "no truth in the story".
+        above = parse.head[head]
+        yield from (above, *(c for c in parse.children[above] if parse.relation[c] in _BESIDE))
+    elif relation == "nsubj" and (predicate := _predicate(parse, head)) != NONE:
+        yield predicate
+        yield from (c for c in parse.children[head] if parse.relation[c] == "neg")
+
+
+def _is_bare_clause(parse: Clauses, verb: int) -> bool:
+    """As in "no evidence it passed the bill", but not "the evidence it found"."""
+    has_subject = parse.child(verb, SUBJECTS) != NONE
+    return has_subject and (parse.child(verb, ("dobj",)) > verb or parse.voice(verb) == "passive")
 
 
 def opener_of(parse: Clauses, verb: int) -> str:

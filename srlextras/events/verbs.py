@@ -1,7 +1,5 @@
 """Which words are verbs, and their lemmas."""
 
-import re
-
 from srlextras.events.features import Features
 from srlextras.events.network import Network
 from srlextras.events.parse import NONE, SUBJECTS, Clauses
@@ -13,8 +11,6 @@ VERB_THRESHOLDS = {True: 0.001, False: 0.15}
 # A title is mostly nouns. There a word needs more, and more again beside a likelier one.
 IN_A_TITLE, BESIDE_A_RIVAL = 0.35, 0.7
 LONGEST_TITLE = 12
-
-_would_double = re.compile(r"[^aeiou]+[aeiou][^aeiouwxy]").fullmatch
 
 
 def possible_verbs(parse: Clauses, lemmas: dict[str, str]) -> list[int]:
@@ -66,7 +62,7 @@ def mended(
             # The "pay" of "Union Blocks Pay Deal", and "Best Regards".
             is_noun = new.relation[token] == "compound" and parse.tag[old] != new.tag[token]
             is_noun |= parse.tag[old] == "NNS" and new.subject(token) == NONE
-            if not (is_noun and _is_in_title(new, token)):
+            if not (is_noun and _is_in_title(new, token)) and not new.is_going_to(token):
                 found[token] = verb_lemma(parse, old, lemmas)
     return new, found
 
@@ -74,9 +70,6 @@ def mended(
 def verb_lemma(parse: Clauses, verb: int, lemmas: dict[str, str]) -> str:
     """spaCy's, unless it took the word for no verb or left an inflected one as it was."""
     lemma, word = parse.lemma[verb], parse.word[verb]
-    # The past of fin would be finned, so fined is that of fine.
-    if word in (lemma + "ed", lemma + "ing") and _would_double(lemma):
-        lemma += "e"
     is_doubtful = not parse.is_tagged_verb(verb) or (lemma == word and parse.tag[verb] != "VB")
     return lemmas.get(word, lemma) if is_doubtful else lemma
 

@@ -15,10 +15,9 @@ locatives: >
   place plant put remain reside rest settle sit situate stand station stay stop store wait
 # Whose object is the subject of their complement, and whose object is not.
 object control: >
-  accuse advise allow ask authorise authorize ban bar beg blame challenge charge command compel
-  convict convince discourage enable encourage forbid force help inspire instruct invite oblige
-  order permit persuade praise press pressure prevent prohibit prompt remind require stop suspect
-  teach tell thank urge warn
+  advise allow ask authorise authorize beg challenge command compel convince enable encourage forbid
+  force help inspire instruct invite oblige order permit persuade press pressure prevent prompt
+  remind require stop teach tell urge warn
 subject control: promise vow threaten offer use take spend
 # Words that open a participle which has its clause's subject, and participles that have none.
 participle openers: while whilst when after before upon without despite having by
@@ -61,7 +60,8 @@ own past: >
   beat bet bid broadcast burst cast cost cut hit hurt let put quit read set shed shut split
   spread upset
 # Adverbs that give their verb a status.
-possible adverbs: maybe perhaps possibly probably hopefully likely potentially allegedly
+possible adverbs: >
+  maybe perhaps possibly probably hopefully likely potentially allegedly supposedly purportedly
 denied adverbs: almost nearly
 
 # What a governor says of its complement.
@@ -74,14 +74,13 @@ implying: >
 # It does not happen if the governor does: "refused to pass", "kept it from passing".
 denying: >
   avoid ban bar decline deny fail forbid forget neglect omit pretend prevent prohibit refrain refuse
-  unable resist
-# Likewise, with "from".
-hindering: block deter discourage keep protect save stop
+  unable resist impossible
 # It happened, whatever is said of the governor: "does not regret that it passed".
 presupposing: >
   acknowledge admit amazed appreciate aware discover explain forget glad grateful happy know learn
   lucky mention note notice pleased proud realise realize recall recognise recognize regret remember
-  remind reveal sad sorry surprise surprised thank understand
+  remind reveal sad sorry surprise surprised thank understand surprising fact secret coincidence
+  accident matter
 # It is wanted, even in a clause with a subject: "demands that it pass".
 wishing: >
   advise aim ask beg commit consider demand desire ensure essential expect forecast hope imperative
@@ -92,4 +91,85 @@ planning: >
   agree attempt call challenge decide encourage invite need offer pledge prepare press resolve seek
   strive threaten try undertake vote
 # It is left open.
-doubting: accuse doubt fear assume imagine likely possible risk suppose suspect unlikely wonder
+doubting: >
+  accusation accuse allegation allege assume doubt fear imagine likely possibility possible risk
+  rumor rumour suppose suspect suspicion unlikely wonder
+# It happens if the governor is denied: "did not fail to pass", "no doubt that it passed".
+sure if denied: doubt fail forget neglect question
+# It does not happen if the governor is denied: "not true that it passed".
+truths: accurate case correct true truth
+# Nouns whose clause stands or falls with them: "no evidence that it passed".
+claims: >
+  account argument assertion basis belief claim confirmation contention data evidence ground guarantee
+  hint idea impression indication information narrative news notion proof reason record report sign
+  statement story suggestion testimony theory view word
+# Words that call a claim false, and words that leave it unproved. They may govern it ("a myth that",
+# "rejected the claim that") or qualify it ("falsely said that", "the claim that … is baseless").
+refuting: >
+  bogus debunk deny denial disprove erroneous erroneously fabricate fabrication fake false falsehood
+  falsely fiction hoax inaccurate inaccurately incorrect incorrectly lie misconception mistaken
+  mistakenly myth nonsense pretence pretense refute untrue untruthfully wrong wrongly
+unproving: >
+  absence absurd allege assumption baseless baselessly chance charge conceivable conjecture contest
+  contradict debatable disagree disbelieve discount discredit dismiss dispute doubt doubtful dubious
+  few groundless hardly hypothesis implausible improbable inconceivable insufficient lack likelihood
+  little plausible probable question questionable rebut reject retract rumor rumour scant sceptical
+  skeptical speculate speculation uncertain unclear unconfirmed unconvinced unfounded unknown
+  unlikely unproven unsubstantiated unsupported unsure unverified withdraw without
+# Verbs that a modal may only soften: "I would recommend it", "I must say", "we could hear it".
+softened: >
+  add admit advise appreciate argue assure confess feel guess hear imagine like love prefer recommend
+  relate say see smell suggest tell think understand
+# Verbs that only link a clause to what is said of it: "it seems unlikely that".
+linking: be seem appear remain prove look sound become
+
+# A word and its preposition, by what they say of the "-ing" verb after them. A verb's object, or
+# its subject in the passive, is that verb's subject: "barred them from voting".
+prepositions:
+  # It does not happen if the governor does.
+  denying:
+    from: >
+      abstain ban bar block debar desist deter disallow discourage disqualify dissuade enjoin exclude
+      excuse exempt far forbid hinder inhibit keep preclude prevent prohibit protect refrain restrain
+      restrict save spare stop suspend
+    out of: argue back bully chicken coax drop frighten get opt persuade price pull scare shame talk
+    of: absolve acquit brink clear exonerate incapable instead short verge
+    against: advise caution counsel decide opt rule vote warn
+    to: close near
+  # It happens if the governor does.
+  implying:
+    into: >
+      badger bait blackmail bribe browbeat bully cajole charm coax coerce con deceive draw dupe entice
+      fool force frighten goad guilt hoodwink intimidate lull lure manipulate mislead nag nudge
+      persuade press pressure pressurise pressurize prod provoke push rope rush scare seduce shame
+      shock spur talk tempt threaten trap trick
+  # It happened, whatever is said of the governor.
+  presupposing:
+    for: >
+      admire admonish applaud arrest attack award ban berate blame blast book censure chastise chide
+      cite commend condemn congratulate convict credit criticise criticize denounce deport detain
+      discipline dismiss disqualify execute expel fault fine fire forgive hail honor honour imprison
+      jail laud mock pardon penalise penalize praise punish rebuke reprimand reproach reward ridicule
+      sack salute sanction scold sentence slam suspend thank
+    of: convict guilty
+    "on": compliment congratulate
+    with: credit
+  # It is left open.
+  doubting:
+    for: indict investigate prosecute question sue
+    of: accuse suspect
+    with: charge
+
+# Nouns that keep such a preposition for themselves: "praised the plan for saving water".
+things: >
+  argument case cost device equipment guideline idea income mean method money plan policy procedure
+  proceed process profit proposal reason revenue rule scheme strategy system technique tool way
+
+# Units of time, and days, as words: "next week", "in three days", "on Friday".
+periods: >
+  minute hour day week weekend fortnight month quarter term semester season year decade spring summer
+  autumn fall winter christmas easter january february march april may june july august september
+  october november december
+days: monday tuesday wednesday thursday friday saturday sunday weekend morning afternoon evening night
+# Verbs of a state that holds now, though it is about the future: "faces a vote next week".
+states: anticipate believe face fear have know like mean need say see seem think
