@@ -162,7 +162,9 @@ class Clauses:
         if token == NONE or self.word[token] not in ("going", "gon"):
             return False
         verb = self.child(token, ("xcomp", "advcl"))
-        return verb > token and self.word[token + 1] in ("to", "na") and self.head[token + 1] == verb
+        return (
+            verb > token and self.word[token + 1] in ("to", "na") and self.head[token + 1] == verb
+        )
 
     def is_negated(self, verb: int) -> bool:
         """By not, never, no longer, neither … nor or without, here or in a verb that it joins."""

@@ -103,7 +103,9 @@ def _find_claim(parse: Clauses, verb: int) -> None:
     if noun == NONE or parse.tag[noun][0] != "N" or parse.lemma[noun] not in CLAIMS:
         return
     has_object = any(parse.relation[c] == "dobj" and c > verb for c in parse.children[verb])
-    is_whole = parse.relation[that] == "mark" or (has_object and parse.child(verb, SUBJECTS) != that)
+    is_whole = parse.relation[that] == "mark" or (
+        has_object and parse.child(verb, SUBJECTS) != that
+    )
     is_misplaced = parse.relation[verb] == "ccomp" and parse.relation[noun] in ("dobj", "attr")
     is_misplaced |= parse.relation[verb] == "relcl" and parse.tag[that] not in ("WP", "WRB")
     if is_whole and is_misplaced and noun < that < verb and verb not in parse.ancestors(noun):

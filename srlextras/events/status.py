@@ -10,6 +10,8 @@ ASSERTED, DENIED, INTENDED = "asserted", "denied", "intended"
 POSSIBLE, QUESTIONED = "possible", "questioned"
 # The network overrules `asserted` above the first probability, and a guess below the second.
 DOUBT_TO_WITHHOLD, DOUBT_TO_ASSERT = 0.55, 0.2
+# The most tokens in a question that has the order of a statement: "so they sold it?"
+LONGEST_ECHO = 14
 
 _COMPLEMENTS = ("xcomp", "ccomp")
 _LINKS = ("from", "of", "on", "to", "about", "in", "into")
@@ -85,8 +87,21 @@ class Statuses:
         above = governor(parse, verb)
         is_withheld = above != NONE and parse.lemma[above] in _WITHHOLDING
         is_withheld = is_withheld or parse.is_going_to(above)
-        is_outright = is_withheld or status in (DENIED, QUESTIONED) or self.is_marked[verb]
+        is_marked = self.is_marked[verb] and not self._is_softened(verb)
+        is_outright = is_withheld or status in (DENIED, QUESTIONED) or is_marked
         return status if is_outright or doubt > DOUBT_TO_ASSERT else ASSERTED
+
+    def _is_softened(self, verb: int) -> bool:
+        """Is its modal only a manner of speaking, as in "I would recommend it"?"""
+        parse = self.parse
+        subject, modal = parse.child(verb, SUBJECTS), parse.modal(verb)
+        is_own = subject == NONE or parse.word[subject] in ("i", "we", "you")
+        is_simple = parse.tag[verb] == "VB" and self.setting[verb] == ASSERTED
+        is_soft = (
+            modal not in (None, "will", "shall", "should")
+            and parse.lemma[verb] in WORDS["softened"]
+        )
+        return is_own and is_simple and is_soft
 
     def _settle(self, verb: int) -> None:
         parse = self.parse
@@ -138,7 +153,7 @@ class Statuses:
         first, stop = parse.left[verb], parse.word[parse.last(verb)][0]
         if is_inverted and first == operator and stop != "?" and parse.word[first] in _SUPPOSING:
             return POSSIBLE  # "Had it passed, …"
-        if is_asked or (is_inverted and stop == "?"):
+        if (is_inverted and (is_asked or stop == "?")) or (is_asked and self._may_ask(verb)):
             before = range(first, min(max(operator, first + 1), first + 3))
             if not any(parse.tag[token][0] == "W" for token in before):
                 return QUESTIONED
@@ -147,6 +162,14 @@ class Statuses:
         is_polite = any(parse.word[c] in ("please", "pls", "plz") for c in children)
         is_command = is_polite or (is_main and is_bare and subject == NONE)
         return INTENDED if is_command or self._is_subjunctive(verb) else None
+
+    def _may_ask(self, verb: int) -> bool:
+        """A question mark after a statement often belongs to a later clause, or shows surprise."""
+        parse, subject = self.parse, self.parse.child(verb, SUBJECTS)
+        if subject == NONE or parse.lemma[parse.left[verb]] in ("do", "be", "have"):
+            return True
+        is_speaker = parse.word[subject] in ("i", "we") or parse.lemma[verb] in ("ask", "say")
+        return not is_speaker and parse.right[verb] - parse.left[verb] < LONGEST_ECHO
 
     def _is_subjunctive(self, verb: int) -> bool:
         """As in "it is vital that the senate pass it", and "that it be passed"."""
@@ -173,7 +196,7 @@ class Statuses:
             return ASSERTED
         outer = self.mood[head]
         if relation == "pcomp":
-            if parse.word[head] == "than" or parse.word[head - 1] == "instead":
+            if parse.word[head] == "than" and not self._is_finite(verb):
                 return DENIED
             is_past = parse.word[head] in ("since", "despite") or self._is_finite(verb)
             return ASSERTED if is_past or outer == DENIED else outer
@@ -191,6 +214,8 @@ class Statuses:
         if kind := parse.bound.get(verb):
             denial = DENIED if outer in (ASSERTED, INTENDED) else POSSIBLE
             return {"denying": denial, "doubting": POSSIBLE, "implying": outer}.get(kind, ASSERTED)
+        if is_finite and parse.tag[parse.left[verb]] in ("WP", "WRB") and verb > above:
+            return ASSERTED  # "It is unclear why it passed."
         if is_finite and NONE < (predicate := _predicate(parse, above)) < verb:
             above = predicate
         lemma = parse.lemma[above]
@@ -212,8 +237,7 @@ class Statuses:
         if lemma in WORDS["wishing"]:
             return DENIED if outer == DENIED else INTENDED
         if is_finite:
-            is_asked = parse.tag[parse.left[verb]][0] == "W"
-            if is_asked or outer == ASSERTED or (outer == INTENDED and lemma in WORDS["speech"]):
+            if outer == ASSERTED or (outer == INTENDED and lemma in WORDS["speech"]):
                 return ASSERTED
             return outer if outer == QUESTIONED else POSSIBLE
         was_forced = lemma == "have" and parse.tag[above] in ("VBD", "VBN")
@@ -228,8 +252,6 @@ class Statuses:
         is_topic = parse.relation[above] in SUBJECTS
         is_denied = self.status[above] == DENIED and not is_topic
         is_denied = is_denied or bool(around & {"not", *WORDS["negative words"]})
-        if parse.tag[parse.left[verb]][0] == "W" and parse.word[parse.left[verb]] != "that":
-            return None  # "It is unclear why it passed."
         if lemma in WORDS["sure if denied"] and (is_denied or "little" in around):
             return ASSERTED
         if lemma in WORDS["refuting"] or around & WORDS["refuting"]:
@@ -256,6 +278,8 @@ class Statuses:
         if parse.relation[verb] == "conj" and roles[0] == NONE:
             roles[0] = parse.subject(verb)
         for role in set(roles) - {NONE}:
+            if parse.word[parse.neighbour(role, 1)] == "but":
+                continue  # "nothing but praise"
             words = [role, parse.child(role, ("det", "preconj"))]
             if any(t != NONE and parse.word[t] in WORDS["negative words"] for t in words):
                 return True

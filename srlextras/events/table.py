@@ -85,7 +85,9 @@ def short_cells(cells: dict[str, Any]) -> dict[str, Any]:
 
 def _length(cell: Any) -> int:
     if isinstance(cell, dict | list | np.ndarray):
-        return sum(1 + _length(part) for part in (cell.values() if isinstance(cell, dict) else cell))
+        return sum(
+            1 + _length(part) for part in (cell.values() if isinstance(cell, dict) else cell)
+        )
     return len(cell) if isinstance(cell, str | bytes) else 1
 
 

@@ -80,7 +80,7 @@ presupposing: >
   acknowledge admit amazed appreciate aware discover explain forget glad grateful happy know learn
   lucky mention note notice pleased proud realise realize recall recognise recognize regret remember
   remind reveal sad sorry surprise surprised thank understand surprising fact secret coincidence
-  accident matter
+  accident matter mind
 # It is wanted, even in a clause with a subject: "demands that it pass".
 wishing: >
   advise aim ask beg commit consider demand desire ensure essential expect forecast hope imperative
@@ -100,7 +100,7 @@ sure if denied: doubt fail forget neglect question
 truths: accurate case correct true truth
 # Nouns whose clause stands or falls with them: "no evidence that it passed".
 claims: >
-  account argument assertion basis belief claim confirmation contention data evidence ground guarantee
+  account argument assertion basis belief claim confirmation contention data evidence guarantee
   hint idea impression indication information narrative news notion proof reason record report sign
   statement story suggestion testimony theory view word
 # Words that call a claim false, and words that leave it unproved. They may govern it ("a myth that",

@@ -120,7 +120,9 @@ def _cut(passage: Passage, plain: Plain, doc: Any, spans: Sequence[Span]) -> Ite
     starts.update(_sentence_starts(words, spaced, proposed))
     for first, after in pairwise([*sorted(starts), len(words)]):
         for piece in range(first, after, LONGEST_SENTENCE):
-            tokens = [plain.as_given(*s) for s in spans[piece : min(piece + LONGEST_SENTENCE, after)]]
+            tokens = [
+                plain.as_given(*s) for s in spans[piece : min(piece + LONGEST_SENTENCE, after)]
+            ]
             start, end = tokens[0][0], tokens[-1][1]
             yield replace(
                 passage,

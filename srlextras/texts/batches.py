@@ -110,7 +110,9 @@ def tagged_batches(tagger: Tagger, texts: Texts, wanted: Wanted) -> Iterator[Tag
                 example = f"The first is in document {document}: {passage.text[:60]!r}"
         yield batch
     if foreign:
-        log.warning(f"{foreign:,} sentence(s) are not English, and give no event or frame. {example}")
+        log.warning(
+            f"{foreign:,} sentence(s) are not English, and give no event or frame. {example}"
+        )
     elif wanted.frames and not has_frames:
         log.warning(NO_FRAME)
 

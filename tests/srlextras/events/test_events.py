@@ -25,7 +25,7 @@ ROLES = ["actor", "undergoer", "recipient", "time", "place"]
 COLUMNS = ["document", "sentence", "verb", "verb_start", "verb_end", "frame", "probability"]
 COLUMNS += [f"{role}{end}" for role in ROLES for end in ("", "_start", "_end")]
 COLUMNS += ["negated", "modal", "verb_status", "verb_governor", "verb_particle"]
-COLUMNS += ["actor_head", "undergoer_head", "oblique"]
+COLUMNS += ["actor_head", "undergoer_head", "oblique", "actor_heads", "undergoer_heads"]
 
 
 @pytest.fixture(scope="module")
