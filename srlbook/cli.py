@@ -13,7 +13,7 @@ from srlbook.commands.studies import compare, init, run
 from srlbook.commands.taggers import tag, train
 from srlbook.endings import orderly_exit
 from srllib import __version__
-from srllib.core.errors import SrllibError
+from srllib.core.errors import SrllibError, log
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 for subcommand in (run, init, induce, train, tag, score, compare):
@@ -36,6 +36,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     logging.basicConfig(format="srllib: %(message)s")
+    level = log.level
+    log.setLevel(logging.INFO)  # a command prints the routine notes too
     command, words = typer.main.get_command(app), sys.argv[1:] if arguments is None else arguments
     try:
         with (
@@ -56,3 +58,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
     except BrokenPipeError:  # as in `srllib tag notes.txt | head`
         return 141
+    finally:
+        log.setLevel(level)
