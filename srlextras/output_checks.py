@@ -60,6 +60,9 @@ def keeping_edits(path: StrPath, overwrite: bool) -> Iterator[None]:
     def is_unedited(file: Path) -> bool:
         return (old := checksum([file])) == new or (notes / old).exists()
 
+    if is_stream(path):
+        yield
+        return
     with atomic(path) as scratch:
         token = held_back.set({os.fspath(path): scratch})
         try:

@@ -187,13 +187,14 @@ def _sheets(path: Path) -> dict[str, dict[int, list[str]]]:
     except Exception:  # openpyxl lets through whatever its zip and XML readers raise
         advice = "Save it again as .xlsx, with no password, or as CSV."
         raise SrllibError("this is no Excel workbook, or it is damaged", advice=advice) from None
-    sheets = {
-        name: {n: row for n, row in enumerate(rows, 1) if "".join(row).strip()}
-        for name, rows in ((name, f.map(text).to_numpy().tolist()) for name, f in frames.items())
-    }
-    if not any(sheets.values()):
+    sheets = {}
+    for name, cells in ((name, frame.map(text)) for name, frame in frames.items()):
+        rows = enumerate(cells.loc[:, (cells != "").any()].to_numpy().tolist(), 1)
+        if filled := {number: row for number, row in rows if "".join(row).strip()}:
+            sheets[name] = filled
+    if not sheets:
         raise SrllibError("the file is empty", advice="Give a table with a header.")
-    return {name: rows for name, rows in sheets.items() if rows}
+    return sheets
 
 
 def _column_names(header: Header, path: Path, first_line: int) -> list[str]:

@@ -94,9 +94,10 @@ def test_a_workbook_as_people_keep_it(tmp_path, caplog):
     book = openpyxl.Workbook()
     book.active.append(["Read me"])
     rows = [["Survey of 2024"], [], ["id", "Text", "day"], ["007", "NA", datetime.date(2024, 1, 3)]]
+    book.create_sheet("blank")
     sheet = book.create_sheet("answers")
     for row in [*rows, [], [8, None, 1.5, "ask again"]]:
-        sheet.append(row)
+        sheet.append([None, *row])
     book.save(tmp_path / "t.xlsx")
     assert read_table(tmp_path / "t.xlsx").to_dict("index") == {
         4: {"id": "007", "Text": "NA", "day": "2024-01-03", "column_4": ""},
