@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, Field
 
+from srlextras.full.encoder import REVISIONS
 from srllib import __version__
 from srllib.core.errors import SrllibError
 from srllib.display.claims import UNTESTED
@@ -63,7 +64,7 @@ def new_results(title: str) -> dict[str, Any]:
     for package in PACKAGES:
         with suppress(metadata.PackageNotFoundError):
             versions[package] = metadata.version(package)
-    return {"format": RESULTS_FORMAT, "title": title, "versions": versions}
+    return {"format": RESULTS_FORMAT, "title": title, "versions": versions | REVISIONS}
 
 
 def read_results(path: Path) -> dict[str, Any]:

@@ -60,7 +60,7 @@ def run_study(
         private = partial(without_local_folders, given=_texts(given))
         whole, executed = shlex.join(private(command)), {}
         for name, notebook in notebooks.items():
-            versions = commits(notebook.path, study.file) | private(revisions(notebook.parameters))
+            versions = commits(notebook.path, study.file) | revisions(notebook.parameters)
             made = {"command": f"{whole} --only {shlex.quote(name)}", "commits": versions}
             executed[name] = private(_executed(notebook, out / UNFINISHED, data, study.jobs))
             embed_pictures(executed[name], notebook.path.parent)

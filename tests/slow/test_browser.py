@@ -9,12 +9,15 @@ from urllib.parse import unquote
 
 import lxml.html
 import nbformat
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from srlbook.outputs import gathered
+from srlbook.publishing.chapters import embed_pictures
+from srlbook.publishing.site import build_site
 from srlbook.results import new_results
-from srlbook.runner import study_files
+from srllib.display.show import tabulated
 
 pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[2]
@@ -27,70 +30,95 @@ OVERLAPS = """chart => {
     const overlap = (a, b) => a.left < b.right && b.left < a.right && Math.abs(a.top - b.top) < 5;
     return boxes.flatMap((a, i) => boxes.slice(0, i).filter(b => overlap(a, b))).length;
 }"""
+# The tables that are cut off and cannot take the keyboard's focus, and the words that are broken.
+TABLE_FAULTS = """() => [...document.querySelectorAll('article table')].flatMap(table => {
+    const box = table.closest('[tabindex="0"]') ?? document.querySelector('article');
+    const faults = box.tagName == 'ARTICLE' && table.scrollWidth > box.clientWidth ? ['cut'] : [];
+    const texts = document.createTreeWalker(table, NodeFilter.SHOW_TEXT), range = new Range();
+    while (texts.nextNode()) for (const word of texts.currentNode.data.matchAll(/[a-z]{2,}/gi)) {
+        range.setStart(texts.currentNode, word.index);
+        range.setEnd(texts.currentNode, word.index + word[0].length);
+        if (range.getClientRects().length > 1) faults.push(word[0]);
+    }
+    return faults;
+})"""
+WIDE = {f"column {number}": [81.25, 70.5] for number in range(14)}
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    """Pages made from the committed notebooks' outputs, with a progress bar and a warning added."""
+    """A site from the committed notebooks' outputs, with a warning and a wide table added."""
     executed = {path.stem: nbformat.read(path, 4) for path in NOTEBOOKS}
     noise = ["\rparses:  10%|#  | 1/10\r     \r", "x.py:1: UserWarning: stray\n"]
-    cell = [cell for cell in executed["04_framenet_tagging"].cells if cell.cell_type == "code"][1]
-    cell.outputs += [nbformat.v4.new_output("stream", name="stderr", text=text) for text in noise]
+    outputs = [nbformat.v4.new_output("stream", name="stderr", text=text) for text in noise]
+    wide = {"table": "wide", "caption": "Wide", "role": ""} | tabulated(pd.DataFrame(WIDE), 1, 1)
+    outputs.append(nbformat.v4.new_output("display_data", {}, metadata={"srllib": wide}))
+    executed["00_start_here"].cells.append(nbformat.v4.new_code_cell("wide", outputs=outputs))
+    for notebook in executed.values():
+        embed_pictures(notebook, ROOT / "notebooks")
     made = {"command": "srllib run params/quick.yaml", "commits": {"srllib": "0123456789ab"}}
     entries = {name: gathered(notebook, {}) | made for name, notebook in executed.items()}
-    folder = tmp_path_factory.mktemp("site")
-    results = new_results("A study") | made | {"notebooks": entries}
-    for name, content in study_files(executed, results).items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(content, "utf-8")
-    return folder
+    work = tmp_path_factory.mktemp("site")
+    return build_site(executed, new_results("A study") | made | {"notebooks": entries}, work, work)
 
 
-@pytest.mark.parametrize("name", ["index", *(path.stem for path in NOTEBOOKS)])
-@pytest.mark.parametrize("width", [1200, 390])
-def test_a_report_works_offline(name, width, site, browser):
+@pytest.mark.parametrize("name", ["index", "all-verdicts", *(path.stem for path in NOTEBOOKS)])
+@pytest.mark.parametrize("width", [1280, 844, 390])
+def test_a_page_works_offline(name, width, site, browser):
     path, problems = site / f"{name}.html", []
     page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
     page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-    page.on("pageerror", problems.append)
-    own = (path.as_uri(), "data:")
-    page.on("request", lambda request: request.url.startswith(own) or problems.append(request.url))
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("requestfailed", lambda request: problems.append(request.url))
     page.goto(path.as_uri())
     for chart in page.locator(".chart").all():
         expect(chart.locator("svg .role-mark :is(path, line, text)").first).to_be_attached()
         assert chart.get_attribute("aria-label") and not chart.evaluate(OVERLAPS)
-    for link in page.eval_on_selector_all("a", "links => links.map(a => a.getAttribute('href'))"):
+    expect(page.locator(".math mjx-container")).to_have_count(page.locator(".math").count())
+    assert not page.locator("[data-mjx-error], .stderr").count()
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
+    for link in lxml.html.parse(path).xpath("//article//a/@href[not(contains(., '://'))]"):
         file, _, anchor = map(unquote, link.partition("#"))
         target = site / (file or path.name)
         assert lxml.html.parse(target).xpath("//*[@id=$a]", a=anchor) if anchor else target.exists()
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert not problems and not page.locator(".output_stderr").count()
-    if name != "index":
-        expect(page.locator("nav.contents a")).to_have_count(page.locator("h2").count())
-    page.screenshot(path=site / f"{name}-{width}.png", full_page=True)
+    assert not problems and not page.evaluate(TABLE_FAULTS)
+    for box in (verdict.bounding_box() for verdict in page.locator(".verdict").all()):
+        assert box["x"] + box["width"] <= width
     page.close()
 
 
-@pytest.mark.parametrize("width", [390, 601, 850, 901, 1200])
-def test_every_verdict_is_in_view_and_has_a_link(width, site, browser):
-    page = browser.new_page(viewport={"width": width, "height": 800}, java_script_enabled=False)
+def test_a_wide_table_scrolls_by_keyboard(site, browser):
+    page = browser.new_page(viewport={"width": 390, "height": 800})
+    page.goto((site / "00_start_here.html").as_uri())
+    page.locator("#table-wide .scrolls").press("ArrowRight")
+    page.wait_for_function("document.querySelector('#table-wide .scrolls').scrollLeft > 0")
+    page.close()
+
+
+def test_a_phone_reaches_the_contents_and_the_search(site, browser):
+    page = browser.new_page(viewport={"width": 390, "height": 800}, offline=True)
     page.goto((site / "index.html").as_uri())
-    for summary in page.locator("details.more summary").all():
-        summary.click()
-    boxes = [link.bounding_box() for link in page.locator(".verdict a").all()]
-    assert len(boxes) == page.locator(".verdict").count() > 0
-    assert all(box["x"] + box["width"] <= width - 16 for box in boxes)
-    expect(page.locator(".paper .chart img")).to_have_count(2)
+    page.locator(".primary-toggle:visible").click()
+    expect(page.locator(".bd-docs-nav a[href='02_training.html']")).to_be_in_viewport()
+    page.locator(".search-button__button:visible").click()
+    enter(page.locator("input[type=search]:visible"), "collocation")
+    expect(page.locator("#search-results a[href^='02_training.html']").first).to_be_visible()
     page.close()
 
 
 def test_a_page_reads_without_javascript(site, browser):
     page = browser.new_page(java_script_enabled=False)
-    page.goto((site / "03_pr_ablation.html").as_uri())
-    expect(page.locator(".chart img").first).to_be_visible()
+    page.goto((site / "index.html").as_uri())
+    expect(page.locator(".chart img")).to_have_count(2)
+    assert all(image.bounding_box()["width"] > 200 for image in page.locator(".chart img").all())
     page.get_by_text("The chart's numbers").first.click()
     expect(page.locator("details.numbers td").first).to_be_visible()
     page.close()
+
+
+def test_the_site_is_small(site):
+    assert sum(file.stat().st_size for file in site.rglob("*")) < 25e6
 
 
 @pytest.fixture
