@@ -16,7 +16,6 @@ import pandas as pd
 from srlextras.formats import conllu
 from srlextras.formats.frame_files import Check
 from srlextras.jsonl import check_length, check_whole, sentence_of
-from srlextras.reading.advice import with_advice
 from srlextras.reading.file_kinds import kind_of
 from srlextras.reading.prose import paragraphs
 from srlextras.tables.delimited import matching
@@ -88,7 +87,7 @@ class Texts:
             log.warning(note)
         for column, count in self._blank_rows.items():
             log.warning(f"{count:,} row(s) have no text in {column!r}.")
-        yield from with_advice(self._numbered(), pipeline)
+        yield from self._numbered()
 
     def _numbered(self) -> Iterator[Passage]:
         documents = ((name, each) for name, given in self._inputs for each in given.documents())

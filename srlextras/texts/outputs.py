@@ -8,27 +8,17 @@ from typing import TextIO
 
 import pandas as pd
 
-from srlextras.events.table import EventColumns, EventRow
+from srlextras.events.table import EventColumns
 from srlextras.formats.senseval import senseval_lines
 from srlextras.jsonl import json_line
 from srlextras.reading.texts import Texts
 from srlextras.tables.writers import Spool, table_format, write_table
 from srlextras.texts.batches import TaggedBatch, Wanted, tagged_batches
-from srllib.core.errors import log
 from srllib.core.outputs import write_text
-from srllib.core.parallel import batched_by_cost, progress
+from srllib.core.parallel import progress
 from srllib.core.streams import StrPath
 from srllib.corpus.sentence_list import element_table
 from srllib.tagging.tagger import Tagger
-
-# Events are written this many characters at a time, and our columns take about 500 a row.
-TABLE_CHARACTERS = 2_000_000
-ROW_CHARACTERS = 500
-SPREADSHEET_CELL = 32_767
-LONG_TEXT = (
-    "A text is longer than a spreadsheet's cell, and is repeated for each of its verbs. "
-    "--no-text leaves the texts out of the events."
-)
 
 Writer = Callable[[TaggedBatch], None]
 
@@ -76,21 +66,7 @@ def _event_tables(
 ) -> Iterator[pd.DataFrame]:
     left_out = set() if has_text else texts.text_columns
     columns = EventColumns({k: dtype for k, dtype in texts.dtypes.items() if k not in left_out})
-
-    def characters(row: EventRow) -> int:
-        values = map(row.own.get, columns.names)
-        return ROW_CHARACTERS + sum(len(v) for v in values if isinstance(v, str | bytes))
-
-    rows = (row for batch in batches for row in batch.event_rows())
-    is_empty, has_warned = True, False
-    for chunk in batched_by_cost(rows, characters, TABLE_CHARACTERS):
-        if not has_warned and max(map(characters, chunk)) > SPREADSHEET_CELL:
-            log.warning(LONG_TEXT)
-            has_warned = True
-        is_empty = False
-        yield columns.table(chunk)
-    if is_empty:
-        yield columns.table([])
+    return columns.tables(row for batch in batches for row in batch.event_rows())
 
 
 def _write_answers(stream: TextIO, batch: TaggedBatch) -> None:

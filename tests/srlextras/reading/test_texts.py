@@ -281,33 +281,9 @@ def test_paragraphs_lose_nothing(monkeypatch):
     assert [(passage.start, passage.text) for passage in passages] == expected
 
 
-@pytest.mark.parametrize(
-    ("name", "count", "warning"),
-    [
-        ("lines.txt", 1, "--split lines"),
-        ("german.txt", 2, "seems not to be English"),
-        ("quotes.txt", 3, ""),
-        ("wrapped.txt", 1, ""),
-        ("clauses.txt", 7, ""),
-    ],
-)
-def test_the_cases_and_their_warnings(name, count, warning, caplog):
-    assert len(sentences(CASES / name)) == count
-    assert warning in caplog.text and bool(warning) == bool(caplog.text)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "El molinero vendió la granja a su vecino, que compró también un barco.",
-        "Le meunier a vendu sa ferme et son fils a acheté un bateau.",
-        "Мельник продал ферму своему соседу.",
-        "磨坊主把农场卖给了他的邻居。",
-    ],
-)
-def test_one_foreign_row_is_noticed(text, caplog):
-    sentences(["Council approves new bridge", text])
-    assert "not to be English" in caplog.text and "document 1" in caplog.text
+@pytest.mark.parametrize(("name", "count"), [("quotes", 3), ("wrapped", 1), ("clauses", 7)])
+def test_the_sentences_of_the_cases(name, count):
+    assert len(sentences(CASES / f"{name}.txt")) == count
 
 
 def test_a_null_text_is_counted_and_is_no_error(write, caplog):
