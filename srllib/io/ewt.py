@@ -39,8 +39,8 @@ def _sentence_lines(block: Block, skeleton: Rows) -> Iterator[str]:
         if number in sentence.lines:
             token = sentence.lines.index(number)
             roleset = skeleton[token][_ROLESET] if token in columns else "_"
-            roles = [columns[verb].get(token, "_") for verb in sorted(columns)]
-            line = "\t".join([line, roleset, *roles])
+            labels = [columns[verb].get(token, "_") for verb in sorted(columns)]
+            line = "\t".join([line, roleset, *labels])
         yield line + "\n"
     yield "\n"
 
