@@ -10,14 +10,17 @@ from srlextras.word2vec import vector_file
 from srllib.core.errors import SrllibError, check_choice, check_range, held_notes, require
 from srllib.core.parallel import cores, run_tasks
 from srllib.core.plugins import INDUCERS
+from srllib.display.corpora import with_others
 from srllib.display.parameters import in_parameters
 from srllib.experiments.sweeps import grid_points, inducer_at
+from srllib.io.downloads import nltk_package
 from srllib.io.frames.framenet import SPLITS
 from srllib.io.layouts.registry import FORMATS
 from srllib.io.parsers.constituency_trees import check_parser
 from srllib.io.parsers.spacy_pipeline import pipeline_version
 
 READING = ("format", "encoding", "verb_tags", "skip_bad", "text_column", "split")
+READING += ("columns", "language")
 
 
 def check_study(study: Study, notebooks: list[Notebook]) -> list[str]:
@@ -30,7 +33,7 @@ def check_study(study: Study, notebooks: list[Notebook]) -> list[str]:
             with at_line(study.file, name):
                 _check_value(name, values)
         for name, values in settings:
-            key = repr([name, *map(values.get, [name, *READING, "frames", "splits"])])
+            key = repr([name, *map(values.get, [name, *READING, "corpus", "frames", "splits"])])
             if key not in checksums:
                 with at_line(study.file, name), held_notes():  # each notebook gives its own notes
                     checksums[key] = _read_data(name, values)
@@ -76,6 +79,8 @@ def _check_value(name: str, values: dict[str, Any]) -> None:
                 check_choice("split", split, SPLITS)
         case "parser", str(parser) if "pipeline" in values and model != "full":
             check_parser(parser)
+            if parser == "charniak":
+                nltk_package("models/bllip_wsj_no_aux")
         case "pipeline", str(pipeline) if model != "paper" or values.get("parser") == "spacy":
             require("spacy", "text")
             pipeline_version(pipeline)
@@ -97,6 +102,9 @@ def _read_data(name: str, values: dict[str, Any]) -> list[str]:
     match name, values[name]:
         case "corpus" | "gold_events", str(source) if source:
             return [srllib.read_corpus(source, **reading if name == "corpus" else {}).checksum]
+        case "more_corpora", list(sources) if values.get("corpus"):
+            first = srllib.read_corpus(values["corpus"], **reading)
+            return [corpus.checksum for corpus in with_others(first, sources, **reading)]
         case "more_corpora" | "unmarked" | "unparsed", list(sources):
             return [srllib.read_corpus(source).checksum for source in sources]
         case "sweep", {"corpus": list(sources)}:

@@ -21,6 +21,7 @@ from srlbook.results import RESULTS
 from srllib.core.bootstrap import RESAMPLES, SEED
 from srllib.core.errors import SrllibError
 from srllib.display import claims
+from srllib.display.corpora import KNOWN
 from srllib.display.templating import environment
 
 _HERE = Path(__file__).parent
@@ -100,7 +101,7 @@ def _templates(results: dict[str, Any]) -> Any:
     templates.filters["plain"] = lambda text: re.sub(r"([!-/:-@[-`{-~])", r"\\\1", text)
     templates.globals |= {"results": results, "everything": everything, "verdicts": claims}
     templates.globals |= {"zip": zip, "export_names": export_names, "FIGURE": FIGURE}
-    templates.globals |= {"RESAMPLES": RESAMPLES, "SEED": SEED}
+    templates.globals |= {"RESAMPLES": RESAMPLES, "SEED": SEED, "KNOWN": KNOWN}
     return templates
 
 

@@ -72,9 +72,7 @@ def test_the_index_names_the_paper_and_links_each_figure(site):
     assert "Global Role Ordering" in text_of(article.find(".//h2"))
     assert article.xpath(".//a[@href='https://aclanthology.org/P12-2029/']")
     (finding,) = article.find_class("finding")
-    assert text_of(finding).startswith(
-        f"German Universal Propositions gains -1.0 (-2.0 to -0.5), and 7.5 in {TITLE}."
-    )
+    assert text_of(finding).startswith(f"German gains -1.0 (-2.0 to -0.5), and 7.5 in {TITLE}.")
     for link in finding.findall("a"):
         assert link.text in text_of(site["nb"].get_element_by_id(link.get("href").split("#")[1]))
     assert finding.xpath("a/@href") == ["nb.html#claims-all", "nb.html#finding-all"]
@@ -90,10 +88,9 @@ def test_a_studys_title_stays_text(site):
 
 def test_the_verdicts_have_a_page(site):
     assert list(map(text_of, site["all-verdicts"].xpath("//ul[@class='grid']/li"))) == [
-        "German Universal Propositions ✗ does not hold -1.0 (-2.0 to -0.5)",
+        "German ✗ does not hold -1.0 (-2.0 to -0.5)",
         "<b>news</b> ✓ holds 3.0 (2.0 to 4.0)",
-        "German Universal Propositions ○ no evidence 2.0 (1.0 to 3.0) "
-        "untrained: 2.0 (1.0 to 3.0), holds",
+        "German ○ no evidence 2.0 (1.0 to 3.0) untrained: 2.0 (1.0 to 3.0), holds",
     ]
 
 
