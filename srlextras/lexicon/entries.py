@@ -20,12 +20,12 @@ from srlextras.lexicon.alternations import (
 from srlextras.lexicon.examples import difficulty, sentence_texts, tally
 from srlextras.lexicon.page import TEMPLATES, labelled_sentences, rows_by_verb
 from srlextras.lexicon.similarity import Profiles
-from srlextras.output_checks import check_outputs
+from srlextras.output_checks import check_outputs, keeping_edits
 from srlextras.tables.readers import read_table
 from srlextras.tables.writers import write_table
 from srllib.core import markup
 from srllib.core.errors import SrllibError, check_choice, check_range
-from srllib.core.outputs import write_text
+from srllib.core.outputs import check_replaceable, write_text
 from srllib.core.streams import StrPath
 from srllib.corpus.corpus import Corpus
 from srllib.io.opener import open_bytes
@@ -138,22 +138,21 @@ class Lexicon:
     def save(self, path: StrPath, uses: bool = False, overwrite: bool = True) -> None:
         """Write one searchable page if the name ends in .html, and otherwise a table by suffix.
 
-        With `uses` it is the table of those. It never replaces an input and, without `overwrite`,
-        no file but an earlier one of its own kind.
+        With `uses` it is the table of those. It never replaces an input or a file of another kind
+        and, without `overwrite`, none that was edited.
         """
         files = [file.path for file in self.corpus.origin.get("files", [])]
         check_outputs([path], [*files, *self.inputs])
         is_page = Path(str(path).lower().removesuffix(".gz")).suffix in (".html", ".htm")
-        if not overwrite and Path(path).is_file() and not _was_saved(path, is_page, uses):
-            problem = "the output would overwrite a file of another kind"
-            raise SrllibError(problem, file=path, advice="Give it a name of its own.")
-        if uses:
-            write_table(self.uses(), path)
-            return
-        if is_page:
-            with write_text(path) as stream:
-                stream.write(self._html("page.html"))
-            return
+        check_replaceable(path, "of another kind", lambda file: _was_saved(file, is_page, uses))
+        with keeping_edits(path, overwrite):
+            if is_page and not uses:
+                with write_text(path) as stream:
+                    stream.write(self._html("page.html"))
+            else:
+                write_table(self.uses() if uses else self._entries(), path)
+
+    def _entries(self) -> pd.DataFrame:
         table = self.to_pandas()
         best = tally(self.arguments, ["verb", "role"])["predicate"]
         predicates = table.join(best, on=["verb", "role"])["predicate"]
@@ -161,7 +160,7 @@ class Lexicon:
         table["example"] = sentence_texts(self.corpus, predicates)
         table["alternations"] = table["verb"].map(alternations).fillna("")
         table["similar"] = table["verb"].map(self._similar_verbs()).fillna("")
-        write_table(self._noted(table, table["verb"].notna()), path)
+        return self._noted(table, table["verb"].notna())
 
     def _noted(self, table: pd.DataFrame, rows: pd.Series) -> pd.DataFrame:
         """A table that may be read alone, with the cautions as a `note` on these rows."""

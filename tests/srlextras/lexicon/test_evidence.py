@@ -82,19 +82,34 @@ def test_new_names_from_a_rule_keep_the_alternations(rule, write):
 
 
 @pytest.mark.parametrize("name", ["verbs.html", "verbs.csv", "verbs.parquet"])
-def test_a_lexicon_replaces_no_input_and_if_asked_only_a_lexicon(name, write, tmp_path):
+def test_a_lexicon_replaces_only_a_lexicon(name, write, tmp_path):
     path, rules = write(conllu(sentences()), "a.conllu"), write("include auto\n", "rules.txt")
     lexicon, other = lexicon_of(path, rules=rules, iterations=0), write("verb,role\na,b\n", name)
     for file in (path, rules):
         with pytest.raises(SrllibError, match="overwrite an input"):
             lexicon.save(file)
     with pytest.raises(SrllibError, match="another kind"):
-        lexicon.save(other, overwrite=False)
+        lexicon.save(other)
     assert other.read_text() == "verb,role\na,b\n"
+    other.unlink()
     for overwrite in (True, False):
         lexicon.save(other, overwrite=overwrite)
         lexicon.save(tmp_path / "uses.csv", uses=True, overwrite=overwrite)
     assert len(pd.read_csv(tmp_path / "uses.csv")) == len(lexicon.uses())
+
+
+@pytest.mark.parametrize("name", ["verbs.html", "verbs.csv"])
+def test_an_edited_lexicon_is_kept(name, small_corpus, tmp_path):
+    lexicon, file = (
+        srllib.RelationBaseline().fit(small_corpus).lexicon(small_corpus),
+        tmp_path / name,
+    )
+    lexicon.save(file)
+    lexicon["eat"].save(file, overwrite=False)
+    file.write_bytes(edited := file.read_bytes().replace(b"nsubj", b"mine"))
+    with pytest.raises(SrllibError, match="edited"):
+        lexicon.save(file, overwrite=False)
+    assert file.read_bytes() == edited
 
 
 def test_a_loaded_model_is_fitted_again_without_its_rules_file(write, tmp_path):
