@@ -40,6 +40,17 @@ def em(corpus: Corpus, k: int, jobs: int, iterations: int) -> Work:
     return Work(lambda: model.fit(corpus).history_["objective"].iloc[-1])
 
 
+def gis(events: Events, iterations: int) -> Work:
+    """So many iterations, with the building of the problem."""
+
+    def train(count: int = iterations) -> float:
+        with FastProblem(*events, VARIANCE, jobs=1) as problem:
+            return trainers.gis(problem, count, tolerance=0)[1][-1]
+
+    train(1)
+    return Work(train)
+
+
 def maxent(events: Events, goal: float | None, jobs: int) -> Work:
     """Training to convergence or, given a `goal`, only until the loss is that low."""
 
@@ -149,6 +160,17 @@ def first_answer(code: str) -> Work:
     def answer() -> None:
         empty_the_cache()
         python("-c", code, NUMBA_CACHE_DIR=os.environ["SRLLIB_CACHE"])
+
+    answer()
+    return Work(answer)
+
+
+def later_answer(code: str) -> Work:
+    """A new interpreter that finds the kernels compiled, and nothing else cached."""
+
+    def answer() -> None:
+        empty_the_cache()
+        python("-c", code)
 
     answer()
     return Work(answer)

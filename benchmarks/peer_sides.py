@@ -2,11 +2,13 @@
 
 import time
 import warnings
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from srllib.core.errors import require
 from srllib.corpus.corpus import Corpus
@@ -36,32 +38,46 @@ def hmmlearn(corpus: Corpus, iterations: int) -> Work:
     return Work(fit, iterations / HMM_ITERATIONS)
 
 
-def scikit_learn(events: Events, goal: float) -> Work:
-    """The solver that reaches the goal soonest. The answer is (its loss, its name)."""
+def nltk_gis(events: Events, iterations: int) -> Work:
+    """One pass for the expected counts stands for all. NLTK's set-up and steps are left out."""
+    maxent = require("nltk.classify.maxent", "peers")
+    features, _, gold, _ = events
+    labelled = [(dict(enumerate(row)), y) for row, y in zip(features.tolist(), gold, strict=True)]
+    encoding = maxent.GISEncoding.train(labelled)
+    model = maxent.MaxentClassifier(encoding, np.zeros(encoding.length()))
+    work = partial(maxent.calculate_estimated_fcount, model, labelled, encoding)
+    return Work(lambda: work().sum(), iterations)
+
+
+def scikit_learn(events: Events, solver: str, iterations: int) -> Work:
+    """The answer is the loss that it reaches."""
     features, _, gold, _ = events
     rows = np.arange(0, features.size + 1, features.shape[1])
     matrix = sparse.csr_matrix((np.ones(features.size), features.ravel(), rows))
     regression = require("sklearn.linear_model", "peers").LogisticRegression
     problem = FastProblem(*events, VARIANCE, jobs=1)
+    problem.loss(np.zeros(len(problem.observed)))
     warnings.filterwarnings("ignore", module="sklearn")
+    settings = {"solver": solver, "max_iter": iterations, "tol": 0, "random_state": 0}
+    model = regression(C=VARIANCE, fit_intercept=False, **settings)
+    return Work(lambda: problem.loss(model.fit(matrix, gold).coef_.T.ravel())[0])
 
-    def fit(solver: str, iterations: int) -> tuple[float, str]:
-        settings = {"solver": solver, "max_iter": iterations, "tol": 0, "random_state": 0}
-        model = regression(C=VARIANCE, fit_intercept=False, **settings).fit(matrix, gold)
-        return problem.loss(model.coef_.T.ravel())[0], solver
 
+def fastest_solver(events: Events, goal: float) -> tuple[str, int]:
+    """scikit-learn's solver that reaches the goal soonest, and the iterations that it needs."""
     best = (np.inf, SOLVERS[0], MOST_ITERATIONS)
     for solver in SOLVERS:
         iterations, seconds = 6, 0.0
         while seconds < best[0] and iterations < MOST_ITERATIONS:
-            started = time.perf_counter()
-            loss, _ = fit(solver, iterations)
+            work, started = scikit_learn(events, solver, iterations), time.perf_counter()
+            with threadpool_limits(1):
+                loss = work.run()
             seconds = time.perf_counter() - started
             if loss <= goal:
                 best = min(best, (seconds, solver, iterations))
                 break
             iterations = int(iterations * 1.1) + 1
-    return Work(lambda: fit(*best[1:]))
+    return best[1:]
 
 
 def nltk_framenet(folder: Path) -> Work:

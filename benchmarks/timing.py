@@ -1,23 +1,23 @@
-"""Timing one side of a benchmark in a process of its own, with its peak memory."""
+"""Timing the two sides of a benchmark in turns, each in a process of its own."""
 
 import os
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import psutil
 from joblib.externals.loky import ProcessPoolExecutor, get_reusable_executor
 from threadpoolctl import threadpool_limits
 
 from srllib.io.downloads import data_folder, nltk_roots
 
-# A slow side stops repeating after this long.
-PATIENCE_SECONDS = 60
+# Slow sides take no further turn after this long.
+PATIENCE_SECONDS = 90
 
 
 class Work(NamedTuple):
@@ -30,24 +30,36 @@ class Work(NamedTuple):
     factor: float = 1.0
 
 
-class Timing(NamedTuple):
-    seconds: np.ndarray
-    megabytes: float
-    answer: Any
+@dataclass
+class Timing:
+    """A side's turns. The memory is that of its whole process, and of its children."""
+
+    seconds: list[float] = field(default_factory=list)
+    spent: float = 0.0
+    megabytes: float = 0.0
+    answer: Any = None
 
 
-def measure(side: Callable[..., Work], arguments: tuple[Any, ...], repeats: int) -> Timing:
-    """Time `side(*arguments)`. The memory is that of its whole process, and of its children."""
-    with ProcessPoolExecutor(1) as pool, tempfile.TemporaryDirectory() as cache:
-        process = psutil.Process(pool.submit(os.getpid).result())
-        future, peak = pool.submit(_timed, side, arguments, repeats, cache), 0
-        while not peak or not future.done():
-            with suppress(psutil.NoSuchProcess):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
-            wait([future], timeout=0.2)
-        seconds, answer = future.result()
-    return Timing(np.array(seconds), peak / 1e6, answer)
+Side = Callable[[], Work]
+_work: list[Work] = []  # of the side that this process runs
+
+
+def measure(sides: list[Side], repeats: int, seconds: float) -> list[Timing]:
+    """Alternate two sides, until each has had `repeats` turns and has run for `seconds`.
+
+    The machine's speed drifts, so only neighbouring turns can be compared. The sides also take
+    turns at going first.
+    """
+    timings = [Timing(), Timing()]
+    with _running(sides[0], timings[0]) as first, _running(sides[1], timings[1]) as second:
+        turns = [first, second]
+        while sum(timing.spent for timing in timings) < PATIENCE_SECONDS and any(
+            len(timing.seconds) < repeats or timing.spent < seconds for timing in timings
+        ):
+            for turn in turns:
+                turn()
+            turns.reverse()
+    return timings
 
 
 def empty_the_cache(keep: str = "") -> None:
@@ -58,18 +70,40 @@ def empty_the_cache(keep: str = "") -> None:
         (old / keep).rename(Path(new, keep))
 
 
-def _timed(
-    side: Callable[..., Work], arguments: tuple[Any, ...], repeats: int, cache: str
-) -> tuple[list[float], Any]:
+@contextmanager
+def _running(side: Side, timing: Timing) -> Iterator[Callable[[], None]]:
+    """Set a side up in a new process, and yield the function that gives it a turn."""
+
+    def turn() -> None:
+        future = pool.submit(_timed)
+        while not timing.megabytes or not future.done():
+            with suppress(psutil.NoSuchProcess):
+                family = [process, *process.children(recursive=True)]
+                held = sum(member.memory_info().rss for member in family)
+                timing.megabytes = max(timing.megabytes, held / 1e6)
+            wait([future], timeout=0.2)
+        taken, factor, timing.answer = future.result()
+        timing.seconds.append(taken * factor)
+        timing.spent += taken
+
+    with ProcessPoolExecutor(1) as pool, tempfile.TemporaryDirectory() as cache:
+        process = psutil.Process(pool.submit(_set_up, side, cache).result())
+        yield turn
+        pool.submit(lambda: get_reusable_executor().shutdown()).result()
+
+
+def _set_up(side: Side, cache: str) -> int:
     # The side gets a scratch cache, and still finds the data that was downloaded.
     places = {"NLTK_DATA": os.pathsep.join(map(str, nltk_roots())), "SRLLIB_DATA": data_folder()}
     os.environ.update({name: str(place) for name, place in places.items()})
     os.environ.update(SRLLIB_CACHE=cache, SRLLIB_PROGRESS="0")
-    work, seconds = side(*arguments), list[float]()
+    _work.append(side())
+    return os.getpid()
+
+
+def _timed() -> tuple[float, float, Any]:
+    (work,) = _work
     with threadpool_limits(1):
-        while len(seconds) < repeats and sum(seconds) < PATIENCE_SECONDS:
-            started = time.perf_counter()
-            answer = work.run()
-            seconds.append(time.perf_counter() - started)
-    get_reusable_executor().shutdown()
-    return [taken * work.factor for taken in seconds], answer
+        started = time.perf_counter()
+        answer = work.run()
+        return time.perf_counter() - started, work.factor, answer
