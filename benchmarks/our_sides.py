@@ -151,7 +151,7 @@ def lexicon(file: Path, pipeline: str) -> Work:
 def events(table: Path, pipeline: str) -> Work:
     """The whole command, in one process whatever the table's size."""
     flags = ["--events", table.with_suffix(".parquet"), "--pipeline", pipeline, "--jobs", 1]
-    return Work(lambda: python("-m", "srllib", "tag", table, *flags))
+    return Work(lambda: python("-m", "srllib", "tag", table, *flags, "--force"))
 
 
 def first_answer(code: str) -> Work:

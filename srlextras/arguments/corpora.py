@@ -25,6 +25,7 @@ from srlextras.arguments.verbs import whole_names
 from srlextras.formats.marks import read_marks as read_marks
 from srlextras.formats.passives import share_passives
 from srlextras.jsonl import json_line, sentence_of
+from srlextras.reading.plain import plain_text
 from srlextras.reading.texts import Texts
 from srllib.core import limits
 from srllib.core.cache import cached, source_checksum
@@ -89,8 +90,10 @@ class CorpusFinder:
         if "frames" in texts.dtypes:
             advice = "Give it as JSON Lines, with no --text-column or --split; or drop the frames."
             raise SrllibError("the input has frames, which would be lost", advice=advice)
-        for passage in texts.passages(self.pipeline):
+        for passage in texts.passages():
             passage.file = names.get(passage.file, passage.file) or "table"
+            if passage.tokens is None and not passage.given:  # nothing points into its text
+                passage.text = plain_text(passage.text).text
             self.passages.append(passage)
 
     def tables(self, key: dict[str, Any]) -> dict[str, Any]:

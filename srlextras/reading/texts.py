@@ -76,7 +76,7 @@ class Texts:
         # The sentences of a single file of prose need no number of a document.
         self.is_one_text = not is_many and self.kinds == {"prose"} and bool(self.files)
 
-    def passages(self, pipeline: str, check: Check | None = None) -> Iterator[Passage]:
+    def passages(self, check: Check | None = None) -> Iterator[Passage]:
         """Paragraphs, and sentences where they are known. `check` may refuse a line of JSON."""
         self._check = check or (lambda sentence: None)
         # Reading costs little beside what follows, so a bad last row is met before the work.

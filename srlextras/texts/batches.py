@@ -85,7 +85,7 @@ def tagged_batches(tagger: Tagger, texts: Texts, wanted: Wanted) -> Iterator[Tag
         advice = "Give a .jsonl file with targets and frames, or use the full model."
         problem = "the paper's tagger cannot read plain text"
         raise SrllibError(problem, file=next(iter(texts.files), None), advice=advice)
-    passages = texts.passages(tagger.pipeline, tagger.check if wanted.frames else None)
+    passages = texts.passages(tagger.check if wanted.frames else None)
     most = tagger.batch_size * SENTENCE_CHARACTERS
     batches = batched_by_cost(
         _with_their_items(passages), lambda run: sum(map(Passage.cost, run)), most
@@ -180,13 +180,18 @@ def _in_workers(
     # As one array, the model reaches each worker once.
     with tempfile.TemporaryDirectory() as folder:
         tagger.save(Path(folder, "model"))
-        shared = np.fromfile(Path(folder, "model"), np.uint8), uuid.uuid4().hex, wanted
+        saved = np.fromfile(Path(folder, "model"), np.uint8)
+    # A saved model doesn't say where its pipeline and its encoder lie.
+    tools = {name: getattr(tagger, name) for name in tagger._adjustable}
+    shared = saved, tools, uuid.uuid4().hex, wanted
     return run_tasks(_tagged_by_saved, tasks, shared, **where)
 
 
-def _tagged_by_saved(passages: list[Passage], saved: Any, run: str, wanted: Wanted) -> TaggedBatch:
+def _tagged_by_saved(
+    passages: list[Passage], saved: Any, tools: dict[str, Any], run: str, wanted: Wanted
+) -> TaggedBatch:
     if (tagger := _received.get(run)) is None:
         _received.clear()
         stream: Any = io.BytesIO(saved)
-        tagger = _received[run] = load_tagger(stream)
+        tagger = _received[run] = load_tagger(stream).with_settings(**tools)
     return _tagged(passages, tagger, wanted)

@@ -33,7 +33,8 @@ def load_if_saved(tagger: Tagger, split: Split, prefix: str) -> Tagger:
     # No checksum holds the code of a subclass that was typed into a notebook.
     is_saved = prefix and type(tagger) is tagger._stock_class() and file.exists() and note.exists()
     if is_saved and note.read_bytes() == _origin(tagger, split, file).encode():
-        return load_tagger(file).with_settings(**tagger.runtime_settings())
+        tools = {name: getattr(tagger, name) for name in tagger._adjustable}
+        return load_tagger(file).with_settings(**tools, **tagger.runtime_settings())
     return tagger
 
 

@@ -171,7 +171,7 @@ def test_a_formula_stays_text(model, cli, write):
 def test_a_failure_changes_no_output_and_no_input_is_replaced(model, cli, write, tmp_path):
     path = write("id,text\n" + "1,She sold it.\n" * 2 + "2,Well, no.\n", "in/a.csv")
     events, out = write("old", "events.csv"), write("old", "out.jsonl")
-    assert cli("tag", path, "--load", model, "--events", events, "--out", out)[0] == 2
+    assert cli("tag", path, "--load", model, "--events", events, "--out", out, "--force")[0] == 2
     assert events.read_text() == out.read_text() == "old"
     assert "overwrite an input" in cli("tag", path.parent, "--load", model, "--events", path)[2]
 

@@ -143,6 +143,6 @@ def test_no_output_replaces_an_input(treebank, cli, write, tmp_path):
 
 def test_outputs_are_written_together_or_not_at_all(treebank, cli, write):
     earlier = write("earlier", "roles.tsv")
-    outputs = ["--out", earlier, "--lexicon", write("", "file") / "verbs.html"]
+    outputs = ["--force", "--out", earlier, "--lexicon", write("", "file") / "verbs.html"]
     assert cli("induce", treebank, "--model", "baseline", *outputs)[0] == 2
     assert earlier.read_text() == "earlier"

@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 from samples import FIXTURES
 
+import srllib
 from srlextras.reading import prose
 from srlextras.reading.texts import Texts
 from srllib import SrllibError
@@ -34,7 +35,7 @@ SENTENCES = [
 
 
 def sentences(source, **options):
-    return prose.split_sentences(list(Texts([source], **options).passages(PIPELINE)), PIPELINE)
+    return prose.split_sentences(list(Texts([source], **options).passages()), PIPELINE)
 
 
 def texts(source, **options):
@@ -127,7 +128,7 @@ def test_a_skipped_row_keeps_its_place(row, write, caplog):
 def test_a_bad_last_row_is_met_before_the_first_is_given(good, bad, name, write):
     path = write((good + b"\n") * 5000 + bad, name)
     with pytest.raises(SrllibError, match=r"line 5001: .*--skip-bad"):
-        next(Texts([path]).passages(PIPELINE))
+        next(Texts([path]).passages())
 
 
 @pytest.mark.parametrize(
@@ -276,7 +277,7 @@ def test_paragraphs_lose_nothing(monkeypatch):
         found = list(prose.paragraphs(text.splitlines(keepends=True)))
         assert all(f"{text}\n".startswith(part, at) and len(part) <= 40 for at, part in found)
         assert "".join("".join(part for _, part in found).split()) == "".join(text.split())
-    passages = Texts([["She baked the cake.\nHe came.\n\n \n" * 50]]).passages(PIPELINE)
+    passages = Texts([["She baked the cake.\nHe came.\n\n \n" * 50]]).passages()
     expected = [(32 * n, "She baked the cake.\nHe came.") for n in range(50)]
     assert [(passage.start, passage.text) for passage in passages] == expected
 
@@ -308,3 +309,11 @@ def test_a_pipeline_is_kept_until_it_has_met_many_new_words(monkeypatch):
 
     assert after("Blorps gleep.") is after("Snarks boojum.")
     assert "zib7" not in after(" ".join(f"zib{n}" for n in range(60))).vocab
+
+
+def test_markup_is_no_part_of_a_corpus(write):
+    corpus = srllib.read_corpus(write("<p></p>\n\n<p>Ann <b>sold</b> the farm.</p>"))
+    assert corpus.arguments[["lemma", "word"]].to_numpy().tolist() == [
+        ["sell", "Ann"],
+        ["sell", "farm"],
+    ]
