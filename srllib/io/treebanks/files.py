@@ -66,7 +66,7 @@ def with_layouts(
 
 def _layout(file: CorpusFile, wanted: str | None, encoding: str) -> str:
     if file.columns:
-        return registry.NAMED
+        return registry.NAMED if first_rows(file.path, encoding, checked=False) else ""
     if file.origin in _LAYOUTS and not wanted:
         return _LAYOUTS[file.origin]
     try:

@@ -72,6 +72,8 @@ def test_columns_in_any_order(layout, order, columns, write):
         ("ID,FORM,LEMMA,XPOS,HEAD,DEPREL,_,_,PRED,ARGS", "line 1: the head is out of range"),
     ],
 )
-def test_wrong_names_are_refused(columns, problem):
+def test_wrong_names_are_refused(columns, problem, write):
+    with pytest.raises(SrllibError, match="empty"):
+        read_corpus(write(""), columns=columns)
     with pytest.raises(SrllibError, match=problem):
         read_corpus(CASES / "propbank-br.conll", columns=columns)
