@@ -1,7 +1,6 @@
-"""Building the shipped model: `python -m scripts.train_events CORPUS`.
+"""Building the shipped model: `python -m scripts.train_events JUDGEMENTS [CORPUS [OUT]]`.
 
-Two more arguments may name the file to write, and the table of judgements of whether verbs' events
-happened. That is `factuality/train.csv`, beside the corpus's folder, unless it is named.
+JUDGEMENTS is a table of whether verbs' events happened, which docs/events.md describes.
 """
 
 import sys
@@ -34,6 +33,7 @@ from srllib.core.archive import save_model
 from srllib.corpus.frames import Span
 from srllib.corpus.passage import DEFAULT_PIPELINE, Passage
 from srllib.corpus.sentences import Sentence
+from srllib.io.downloads import CORPUS_NAMES, named_corpus
 
 CREDIT = (
     "Trained on the English Web Treebank's training part, as annotated by the Universal "
@@ -167,9 +167,9 @@ def _overlap(a: Span, b: Span) -> float:
     return (min(a[1], b[1]) - max(a[0], b[0])) / (max(a[1], b[1]) - min(a[0], b[0]))
 
 
-def main(corpus: str, out: str = str(SHIPPED), judgements: str = "") -> None:
-    path = judgements or Path(corpus).resolve().parents[1] / "factuality/train.csv"
-    model = fit_events(read_gold(corpus), pd.read_csv(path, keep_default_na=False))
+def main(judgements: str, corpus: str = "ewt-train", out: str = str(SHIPPED)) -> None:
+    (path,) = named_corpus(corpus) if corpus in CORPUS_NAMES else [Path(corpus)]
+    model = fit_events(read_gold(path), pd.read_csv(judgements, keep_default_na=False))
     parts = network_parts(model.verb_network, "verbs") | network_parts(model.role_network, "roles")
     parts |= network_parts(model.status_network, "statuses")
     parts |= {"lemmas": model.lemmas, "encoder": model.encoder, "credit": CREDIT}

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from srlextras.events.network import Examples
-from srlextras.events.parse import NONE, Clauses
+from srlextras.events.parse import AUXILIARIES, NONE, Clauses
 from srlextras.events.phrases import Candidate, preposition
-from srlextras.events.status import governor, opener_of
+from srlextras.events.status import ASSERTED, governor, opener_of
 from srlextras.events.words import WORDS
 from srlextras.full.syntax import string_ids
 
@@ -50,6 +50,11 @@ STATUS_TEMPLATES = [
     *("marker.word", "status verb.lemma", "status governor.lemma", "status governor.tag"),
     *("status opener verb.relation verb.tag", "opener verb.relation parent_status parent.tag"),
     *("status subject.word", "status marker.word", "status before.word", "verb.tag subject.tag"),
+    *("tense", "tense verb.relation status", "finite_tense is_finite status", "modal verb.lemma"),
+    *("above_tense above_status verb.relation tense", "root_status root_tense status"),
+    *("above.lemma opener verb.relation", "above.lemma above.tag verb.relation"),
+    *("parent.lemma verb.relation", "subject.word finite_tense status", "opening.word end.word"),
+    *("clause.word verb.relation", "has_past has_modal status verb.tag", "has_doubt status tense"),
 ]
 
 _CORE = {"nsubj", "nsubjpass", "csubj", "expl", "dobj", "dative", "ccomp", "xcomp", "agent"}
@@ -72,10 +77,8 @@ class Features:
 
     def of_verbs(self, verbs: Sequence[int]) -> Examples:
         places, atoms = self._around(verbs)
-        first, counts = self.parse.tokens.first, np.cumsum([0, *self.is_verb])
-        sentences = np.array([self.parse.sentence[verb] for verb in verbs])
-        verb, opening, after = np.array(verbs), first[sentences], first[sentences + 1]
-        places |= {"opening": opening, "end": after - 1}
+        counts = np.cumsum([0, *self.is_verb.tolist()])
+        verb, opening, after = places["verb"], places["opening"], places["end"] + 1
         atoms |= {"position": _bucket(verb - opening), "words_left": _bucket(after - verb)}
         atoms["has_verb"] = counts[after] > counts[opening]
         atoms["verbs_before"] = np.minimum(counts[verb] - counts[opening], 2)
@@ -124,25 +127,45 @@ class Features:
         features = self._features(ROLE_TEMPLATES, places, atoms)
         return Examples(features, np.column_stack([verb, word]), bounds, self.vectors)
 
-    def of_statuses(self, verbs: Sequence[int], statuses: list[str]) -> Examples:
+    def of_statuses(self, verbs: list[int], statuses: list[str]) -> Examples:
         """`statuses` has what the rules make of each token."""
         parse = self.parse
         places, atoms = self._around(verbs)
+        # Each verb, and those above it in the tree.
+        chains = [[v, *(t for t in parse.ancestors(v) if self.is_verb[t])] for v in verbs]
+        clauses = {
+            "": verbs,
+            "above_": [chain[:2][-1] for chain in chains],
+            "finite_": [next(filter(parse.is_finite, chain), chain[-1]) for chain in chains],
+            "root_": [chain[-1] for chain in chains],
+        }
+        for name, tokens in clauses.items():
+            auxiliaries = [parse.child(token, AUXILIARIES) for token in tokens]
+            tags, lemmas = self.columns["tag"], self.columns["lemma"]
+            atoms[f"{name}tense"] = _joined([tags[tokens], tags[auxiliaries], lemmas[auxiliaries]])
+            atoms[f"{name}status"] = string_ids(statuses[token] for token in tokens)
+        places |= {"above": np.array(clauses["above_"]), "clause": np.array(parse.left)[verbs]}
         places["governor"] = np.array([governor(parse, verb) for verb in verbs])
-        places["end"] = np.array(list(map(parse.last, verbs)))
-        heads = places["parent"].tolist()
-        atoms["status"] = string_ids(statuses[verb] for verb in verbs)
-        atoms["parent_status"] = string_ids(
-            "" if head == NONE else statuses[head] for head in heads
-        )
+        atoms["parent_status"] = string_ids(np.array([*statuses, ""])[places["parent"]].tolist())
         atoms["opener"] = string_ids(opener_of(parse, verb) for verb in verbs)
+        atoms["modal"] = string_ids(parse.modal(verb) or "" for verb in verbs)
+        atoms["is_finite"] = places["verb"] == clauses["finite_"]
+        tag, is_doubt = np.array(parse.tag), self.is_verb & (np.array(statuses) != ASSERTED)
+        kinds = {"has_past": tag == "VBD", "has_modal": tag == "MD", "has_doubt": is_doubt}
+        for name, is_counted in kinds.items():
+            counts = np.cumsum([0, *is_counted.tolist()])
+            atoms[name] = counts[places["end"] + 1] - counts[places["opening"]] > is_counted[verbs]
         features = self._features(STATUS_TEMPLATES, places, atoms)
-        return Examples(features, places["verb"][:, None], np.arange(len(verbs) + 1), self.vectors)
+        near = np.column_stack([verbs, places["above"]])
+        return Examples(features, near, np.arange(len(verbs) + 1), self.vectors)
 
     def _around(self, verbs: Sequence[int]) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
         parse = self.parse
+        sentences = np.array([parse.sentence[verb] for verb in verbs])
         places = {
             "verb": verbs,
+            "opening": parse.tokens.first[sentences],
+            "end": parse.tokens.first[sentences + 1] - 1,
             "parent": [parse.head[verb] for verb in verbs],
             "before": [parse.neighbour(verb, -1) for verb in verbs],
             "after": [parse.neighbour(verb, 1) for verb in verbs],

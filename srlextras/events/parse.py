@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from srlextras.events.words import WORDS
+from srlextras.events.words import CLAIMS, WORDS
 from srlextras.full.syntax import Tokens
 
 NONE = -1
@@ -95,6 +95,12 @@ class Clauses:
         is_auxiliary = self.relation[token] in AUXILIARIES or self.lemma[token] == "be"
         return self.tag[token].startswith("VB") and not is_auxiliary
 
+    def is_finite(self, verb: int) -> bool:
+        if any(self.tag[child] == "TO" and child < verb for child in self.children[verb]):
+            return False
+        auxiliary = self.child(verb, AUXILIARIES)
+        return self.tag[verb if auxiliary == NONE else auxiliary] in ("VBD", "VBZ", "VBP", "MD")
+
     def voice(self, verb: int) -> str:
         if self.child(verb, ("auxpass", "nsubjpass", "agent")) != NONE:
             return "passive"
@@ -150,6 +156,10 @@ class Clauses:
         is_participle = self.tag[verb] in ("VBG", "VBN") and self.child(verb, ("aux",)) == NONE
         is_participle = is_participle or self.word[opener] == "having"
         return is_participle and (is_timed or (is_fronted and not is_comment))
+
+    def is_claim(self, noun: int) -> bool:
+        """May it name what a clause says, as "story" does, and any noun in "no way that"?"""
+        return self.lemma[noun] in CLAIMS or self.word[noun - 1] == "no"
 
     def is_bound(self, verb: int) -> bool:
         """Is it `bound`, or joined to a verb that is?"""

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from srlextras.events.parse import AUXILIARIES, NONE, SUBJECTS, Clauses
-from srlextras.events.words import CLAIMS, WITH_PREPOSITION, WORDS
+from srlextras.events.words import WITH_PREPOSITION, WORDS
 from srlextras.full.syntax import Tokens
 
 # The steps up the tree from a preposition to the word that governs it.
@@ -24,6 +24,7 @@ def repaired(tokens: Tokens) -> Clauses:
             if parse.child(verb, SUBJECTS) == NONE:
                 _find_subject(parse, verb)
             else:
+                _join_subjects(parse, verb)
                 _find_claim(parse, verb)
             _free_object(parse, verb)
             if tag == "VBG" or parse.word[verb - 1] in ("being", "having"):
@@ -60,6 +61,19 @@ def _find_subject(parse: Clauses, verb: int) -> None:
         noun = parse.neighbour(verb if auxiliary == NONE else min(auxiliary, verb), -1)
         if noun != NONE and parse.relation[noun] in ("conj", "appos") and parse.tag[noun][0] == "N":
             parse.attach(noun, verb, "nsubjpass" if parse.voice(verb) == "passive" else "nsubj")
+
+
+def _join_subjects(parse: Clauses, verb: int) -> None:
+    """In "farmers as well as bankers" and "farmers from Kent and bankers", two nouns are joined."""
+    first, *others = (c for c in parse.children[verb] if parse.relation[c] in SUBJECTS)
+    link = parse.child(first, ("prep",))
+    name = NONE if link == NONE else parse.child(link, ("pobj",))
+    if name != NONE and parse.tag[name] == "NNP":
+        others += [child for child in parse.children[name] if parse.relation[child] == "conj"]
+    for other in others:
+        is_alike = parse.tag[first] == parse.tag[other] == "NNS"
+        if other < verb and (is_alike or first < parse.child(first, ("cc",)) < other):
+            parse.attach(other, first, "conj")
 
 
 def _free_object(parse: Clauses, verb: int) -> None:
@@ -100,7 +114,7 @@ def _find_claim(parse: Clauses, verb: int) -> None:
     """In "the story that he sold it", the clause is the story itself and no relative clause."""
     that, head = parse.children[verb][0], parse.head[verb]
     noun = parse.neighbour(that, -1) if parse.word[that] == "that" else head
-    if noun == NONE or parse.tag[noun][0] != "N" or parse.lemma[noun] not in CLAIMS:
+    if noun == NONE or parse.tag[noun][0] != "N" or not parse.is_claim(noun):
         return
     has_object = any(parse.relation[c] == "dobj" and c > verb for c in parse.children[verb])
     is_whole = parse.relation[that] == "mark" or (

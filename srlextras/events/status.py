@@ -1,5 +1,6 @@
 """Does the text say that a verb's event happened? Rules that pass a status down the tree."""
 
+import re
 from collections.abc import Iterator
 
 from srlextras.events.future import is_scheduled
@@ -8,8 +9,9 @@ from srlextras.events.words import CLAIMS, WORDS
 
 ASSERTED, DENIED, INTENDED = "asserted", "denied", "intended"
 POSSIBLE, QUESTIONED = "possible", "questioned"
-# The network overrules `asserted` above the first probability, and a guess below the second.
-DOUBT_TO_WITHHOLD, DOUBT_TO_ASSERT = 0.55, 0.2
+# The network overrules `asserted` above this probability, and a guess below it. It must be surer
+# to assert an infinitive, as in "borrowed to build".
+DOUBT, DOUBT_OF_INFINITIVE = 0.45, 0.2
 # The most tokens in a question that has the order of a statement: "so they sold it?"
 LONGEST_ECHO = 14
 
@@ -18,8 +20,10 @@ _LINKS = ("from", "of", "on", "to", "about", "in", "into")
 _WITHHOLDING = WORDS["wishing"] | WORDS["planning"] | WORDS["doubting"]
 _SUPPOSING = ("had", "should", "were")
 _BESIDE = ("det", "dobj")
+_MISPARSED = ("nsubj", "nsubjpass", "compound", "dep")
+_HARD = {"hard", "difficult"}
 _GROUNDS = ("evidence", "proof", "basis")
-_FINITE = ("VBD", "VBZ", "VBP", "MD")
+_HARDLY = re.compile(r"\b(?:far from|by no means|hardly)\b")
 
 
 def governor(parse: Clauses, verb: int) -> int:
@@ -37,8 +41,10 @@ def governor(parse: Clauses, verb: int) -> int:
         # Clauses that a comma or semicolon strings together are parsed as complements too.
         is_strung = verb < head and parse.lemma[head] not in WORDS["speech"]
         return NONE if is_strung else head
+    if relation == "csubj" and opener_of(parse, verb) == "that":
+        return head if parse.lemma[head] in WORDS["linking"] else NONE
     if relation in ("acl", "relcl"):
-        opener, is_claim = opener_of(parse, verb), parse.lemma[head] in CLAIMS
+        opener, is_claim = opener_of(parse, verb), parse.is_claim(head)
         if relation == "relcl":
             return head if is_claim and opener == "to" else NONE
         if opener in ("to", "that") or (is_claim and _is_bare_clause(parse, verb)):
@@ -83,25 +89,23 @@ class Statuses:
             return status
         if status == ASSERTED:
             guess = INTENDED if parse.tag[verb] in ("VB", "VBG") else POSSIBLE
-            return guess if doubt > DOUBT_TO_WITHHOLD else status
+            return guess if doubt > DOUBT else status
         above = governor(parse, verb)
         is_withheld = above != NONE and parse.lemma[above] in _WITHHOLDING
         is_withheld = is_withheld or parse.is_going_to(above)
         is_marked = self.is_marked[verb] and not self._is_softened(verb)
         is_outright = is_withheld or status in (DENIED, QUESTIONED) or is_marked
-        return status if is_outright or doubt > DOUBT_TO_ASSERT else ASSERTED
+        most = DOUBT_OF_INFINITIVE if opener_of(parse, verb) == "to" else DOUBT
+        return status if is_outright or doubt > most else ASSERTED
 
     def _is_softened(self, verb: int) -> bool:
         """Is its modal only a manner of speaking, as in "I would recommend it"?"""
         parse = self.parse
-        subject, modal = parse.child(verb, SUBJECTS), parse.modal(verb)
+        subject = parse.child(verb, SUBJECTS)
         is_own = subject == NONE or parse.word[subject] in ("i", "we", "you")
         is_simple = parse.tag[verb] == "VB" and self.setting[verb] == ASSERTED
-        is_soft = (
-            modal not in (None, "will", "shall", "should")
-            and parse.lemma[verb] in WORDS["softened"]
-        )
-        return is_own and is_simple and is_soft
+        is_soft = parse.modal(verb) in ("would", "can", "could", "must")
+        return is_own and is_simple and is_soft and parse.lemma[verb] in WORDS["softened"]
 
     def _settle(self, verb: int) -> None:
         parse = self.parse
@@ -112,7 +116,7 @@ class Statuses:
         mood = setting
         # The second verb of "could have stopped and turned" is often tagged as a past tense.
         may_be_participle = (parse.tag[head], parse.tag[verb]) == ("VBN", "VBD")
-        shares = not self._is_finite(verb) or (
+        shares = not parse.is_finite(verb) or (
             may_be_participle and parse.child(verb, SUBJECTS) == NONE
         )
         if is_joined and shares and setting == self.setting[head]:
@@ -195,14 +199,17 @@ class Statuses:
         if head == NONE:
             return ASSERTED
         outer = self.mood[head]
+        if relation == "acomp" or (relation in _MISPARSED and self.is_doubted[head]):
+            self.is_doubted[verb] = self.is_doubted[head]
+            return self.status[head]
         if relation == "pcomp":
-            if parse.word[head] == "than" and not self._is_finite(verb):
+            if parse.word[head] == "than" and not parse.is_finite(verb):
                 return DENIED
-            is_past = parse.word[head] in ("since", "despite") or self._is_finite(verb)
+            is_past = parse.word[head] in ("since", "despite") or parse.is_finite(verb)
             return ASSERTED if is_past or outer == DENIED else outer
         if relation in ("advcl", "csubj") and outer in (INTENDED, POSSIBLE):
             is_timed = opener in WORDS["times"] and parse.tag[verb] != "VBD"
-            if not self._is_finite(verb) and parse.tag[verb] != "VBN":
+            if not parse.is_finite(verb) and parse.tag[verb] != "VBN":
                 return outer
             if is_timed or opener == "so":
                 return POSSIBLE
@@ -210,18 +217,28 @@ class Statuses:
 
     def _of_complement(self, verb: int, above: int) -> str:
         parse = self.parse
-        outer, opener, is_finite = self.status[above], opener_of(parse, verb), self._is_finite(verb)
+        outer, opener = self.status[above], opener_of(parse, verb)
+        is_finite = opener == "that" or parse.is_finite(verb)
         if kind := parse.bound.get(verb):
+            if any(parse.word[child] in WORDS["refuting"] for child in parse.children[above]):
+                return DENIED  # "wrongly convicted of"
             denial = DENIED if outer in (ASSERTED, INTENDED) else POSSIBLE
             return {"denying": denial, "doubting": POSSIBLE, "implying": outer}.get(kind, ASSERTED)
         if is_finite and parse.tag[parse.left[verb]] in ("WP", "WRB") and verb > above:
             return ASSERTED  # "It is unclear why it passed."
-        if is_finite and NONE < (predicate := _predicate(parse, above)) < verb:
-            above = predicate
+        is_subject = parse.relation[verb] == "csubj"
+        # "It is far from certain that", "it is by no means clear that".
+        if is_finite and _HARDLY.search(" ".join(parse.word[above : parse.left[verb]])):
+            self.is_doubted[verb] = True
+            return POSSIBLE
+        if is_finite and (predicate := _predicate(parse, above)) > NONE:
+            above = predicate if predicate < verb or is_subject else above
         lemma = parse.lemma[above]
         if lemma in WORDS["presupposing"] and (opener != "to" or parse.tag[above] == "JJ"):
             return outer if opener == "to" and outer != DENIED else ASSERTED
-        if (is_finite or lemma in WORDS["claims"]) and (status := self._of_claim(verb, above)):
+        if (is_finite or lemma in WORDS["claims"]) and (
+            status := self._of_claim(verb, above, outer)
+        ):
             self.is_doubted[verb] = status != ASSERTED
             return status
         if is_finite and verb < above:
@@ -245,29 +262,23 @@ class Statuses:
             return outer
         return INTENDED if outer == ASSERTED else outer
 
-    def _of_claim(self, verb: int, above: int) -> str | None:
+    def _of_claim(self, verb: int, above: int, outer: str) -> str | None:
         """What the words around a claim make of it, if they say anything. `above` governs it."""
         parse, lemma = self.parse, self.parse.lemma[above]
         around = {parse.lemma[token] for token in _qualifiers(parse, above)}
         is_topic = parse.relation[above] in SUBJECTS
-        is_denied = self.status[above] == DENIED and not is_topic
+        is_denied = outer == DENIED and not is_topic
         is_denied = is_denied or bool(around & {"not", *WORDS["negative words"]})
         if lemma in WORDS["sure if denied"] and (is_denied or "little" in around):
             return ASSERTED
         if lemma in WORDS["refuting"] or around & WORDS["refuting"]:
-            return DENIED if self.status[above] == ASSERTED else POSSIBLE
+            return DENIED if outer == ASSERTED else POSSIBLE
         if is_denied and lemma in WORDS["truths"]:
             return DENIED
         is_unproved = lemma in WORDS["unproving"] or around & WORDS["unproving"]
+        is_unproved = is_unproved or (parse.relation[above] == "xcomp" and around & _HARD)
         is_open = is_unproved or self.is_doubted[above] or (is_denied and verb > above)
         return POSSIBLE if is_open and lemma not in WORDS["wishing"] else None
-
-    def _is_finite(self, verb: int) -> bool:
-        parse = self.parse
-        if opener_of(parse, verb) == "to":
-            return False
-        auxiliary = parse.child(verb, AUXILIARIES)
-        return parse.tag[verb if auxiliary == NONE else auxiliary] in _FINITE
 
     def _has_negative_role(self, verb: int) -> bool:
         """As in "nobody signed", "no senator signed" and "signed nothing"."""
@@ -303,8 +314,14 @@ def _qualifiers(parse: Clauses, word: int) -> Iterator[int]:
         elif relation == "prep" and parse.lemma[parse.child(child, ("pobj",))] in _GROUNDS:
             yield from (child, *parse.children[parse.child(child, ("pobj",))])
     head, relation = parse.head[word], parse.relation[word]
-    if parse.tag[word][0] != "N" or head == NONE:
+    if relation == "xcomp" and parse.lemma[word] in WORDS["speech"]:
+        # "It is wrong to say that".
+        yield head if (predicate := _predicate(parse, head)) == NONE else predicate
+    if parse.tag[word][0] != "N":
         return
+    if head == NONE:
+        # The parser often takes "the claim that … is false" for one noun phrase.
+        yield from range(max(word + 1, parse.last(word) - 2), parse.last(word) + 1)
     if relation in ("dobj", "nsubjpass", "pobj"):
         yield head
     if relation == "pobj" and parse.head[head] != NONE:

@@ -1,7 +1,7 @@
 """Events as rows, after the user's own columns."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, groupby
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,15 +59,16 @@ class EventColumns:
         return self._table(list(self._with_long_cells_once(rows)))
 
     def _with_long_cells_once(self, rows: Iterable[EventRow]) -> Iterator[EventRow]:
-        is_noted = False
-        for _, others in groupby(rows, lambda row: row.event["document"]):
-            first = next(others)
-            own = {name: first.own.get(name) for name in self.dtypes}
+        document, short, is_noted = None, dict[str, Any](), False
+        for own, event in rows:
+            if event["document"] == document:
+                yield EventRow(short, event)
+                continue
+            document, own = event["document"], {name: own.get(name) for name in self.dtypes}
             if len(short := short_cells(own)) < len(own) and not is_noted:
                 log.warning(LONG_CELLS)
                 is_noted = True
-            yield EventRow(own, first.event)
-            yield from (EventRow(short, row.event) for row in others)
+            yield EventRow(own, event)
 
     def _table(self, rows: Sequence[EventRow]) -> pd.DataFrame:
         columns = {

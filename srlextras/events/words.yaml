@@ -74,13 +74,13 @@ implying: >
 # It does not happen if the governor does: "refused to pass", "kept it from passing".
 denying: >
   avoid ban bar decline deny fail forbid forget neglect omit pretend prevent prohibit refrain refuse
-  unable resist impossible
+  unable resist impossible defer delay escape postpone
 # It happened, whatever is said of the governor: "does not regret that it passed".
 presupposing: >
   acknowledge admit amazed appreciate aware discover explain forget glad grateful happy know learn
   lucky mention note notice pleased proud realise realize recall recognise recognize regret remember
   remind reveal sad sorry surprise surprised thank understand surprising fact secret coincidence
-  accident matter mind
+  accident matter mind pity shame
 # It is wanted, even in a clause with a subject: "demands that it pass".
 wishing: >
   advise aim ask beg commit consider demand desire ensure essential expect forecast hope imperative
@@ -92,10 +92,10 @@ planning: >
   strive threaten try undertake vote
 # It is left open.
 doubting: >
-  accusation accuse allegation allege assume doubt fear imagine likely possibility possible risk
+  accusation accuse allegation allege assume doubt dream fear imagine likely possibility possible risk
   rumor rumour suppose suspect suspicion unlikely wonder
 # It happens if the governor is denied: "did not fail to pass", "no doubt that it passed".
-sure if denied: doubt fail forget neglect question
+sure if denied: doubt fail forget neglect question wonder
 # It does not happen if the governor is denied: "not true that it passed".
 truths: accurate case correct true truth
 # Nouns whose clause stands or falls with them: "no evidence that it passed".
@@ -111,7 +111,7 @@ refuting: >
   mistakenly myth nonsense pretence pretense refute untrue untruthfully wrong wrongly
 unproving: >
   absence absurd allege assumption baseless baselessly chance charge conceivable conjecture contest
-  contradict debatable disagree disbelieve discount discredit dismiss dispute doubt doubtful dubious
+  contradict contrary debatable disagree disbelieve discount discredit dismiss dispute doubt doubtful dubious
   few groundless hardly hypothesis implausible improbable inconceivable insufficient lack likelihood
   little plausible probable question questionable rebut reject retract rumor rumour scant sceptical
   skeptical speculate speculation uncertain unclear unconfirmed unconvinced unfounded unknown
@@ -168,8 +168,10 @@ things: >
 # Units of time, and days, as words: "next week", "in three days", "on Friday".
 periods: >
   minute hour day week weekend fortnight month quarter term semester season year decade spring summer
-  autumn fall winter christmas easter january february march april may june july august september
-  october november december
+  autumn fall winter christmas easter
+months: january february march april may june july august september october november december
 days: monday tuesday wednesday thursday friday saturday sunday weekend morning afternoon evening night
 # Verbs of a state that holds now, though it is about the future: "faces a vote next week".
-states: anticipate believe face fear have know like mean need say see seem think
+states: anticipate believe face fear have know like mean need say see seem think warn
+# Verbs of timetables, whose simple present foretells as a progressive does: "it starts on Monday".
+timetabled: arrive begin close depart end expire finish launch leave open reopen resume retire start

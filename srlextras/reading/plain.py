@@ -33,7 +33,7 @@ _REPAIRS: list[tuple[re.Pattern[str], str | Callable[[str], str]]] = [
     (re.compile(r"[*_](?:(?<![\w*@#/].)[*_]{0,2}(?=[^\W_])|(?<=[^\s*_].)[*_]{0,2}(?![\w*]))"), ""),
     # Whatever stands for an apostrophe.
     (re.compile(r"(?i)[´`ʼ‘′‛＇](?<=\w.)(?=(?:s|d|m|ll|re|ve)\b)"), "'"),
-    (re.compile(rf"(?i)\b(?:{_AUXILIARIES})n((?!['’]t)[^\w.-]{{1,3}}|ʼ|\\u2019|%27)t\b"), "'"),
+    (re.compile(rf"(?i)\b(?:{_AUXILIARIES})n((?!['’]t|(?-i: T))[^\w.-]{{1,3}}|ʼ|\\u2019|%27)t\b"), "'"),
     (re.compile(rf"(?i)\b(?:{_AUXILIARIES})(['’]nt)\b"), "n't"),
 ]
 

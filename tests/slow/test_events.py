@@ -74,14 +74,14 @@ def test_the_other_columns_against_the_treebank(shared_data):
 
 def test_statuses_against_peoples_judgements(shared_data):
     judged = pd.read_csv(shared_data / "factuality/dev.csv", keep_default_na=False)
-    events = srllib.tag(judged[["text"]].drop_duplicates()).events()
-    both = judged.merge(events, on=["text", "verb_start"])
+    texts = judged["text"].unique()
+    events = srllib.tag(texts).events(text=False)
+    both = judged.merge(events.assign(text=texts[events["document"]]), on=["text", "verb_start"])
     said, is_so = both["verb_status"] != "asserted", ~both["happened"]
     right = (said & is_so).sum()
-    print(
-        len(both), right / said.sum(), right / is_so.sum(), 2 * right / (said.sum() + is_so.sum())
-    )
-    assert right / is_so.sum() >= 0.8 and 2 * right / (said.sum() + is_so.sum()) >= 0.72
+    precision, recall = right / said.sum(), right / is_so.sum()
+    print(len(both), precision, recall, f := 2 * right / (said.sum() + is_so.sum()))
+    assert recall >= 0.87 and f >= 0.79
 
 
 @pytest.mark.parametrize("flags", [[], ["--no-frames"]])

@@ -38,6 +38,18 @@ def test_statuses(name, tagger):
     assert both.query("verb_status != verb_status_found")["text"].tolist() == []
 
 
+@pytest.mark.parametrize(("name", "most_wrong"), [("doubts.tsv", 4), ("control.tsv", 3)])
+def test_doubts_future_times_and_prepositions(name, most_wrong, tagger):
+    """The few that may be wrong are those that spaCy misreads. A bar in a status means either."""
+    wrong = [
+        row["text"]
+        for row in beside_events(cases(name), tagger).to_dict("records")
+        if row["verb_status_found"] not in row["verb_status"].split("|")
+        or row.get("actor_found", row["actor"]) != row["actor"]
+    ]
+    assert len(wrong) <= most_wrong, wrong
+
+
 def test_the_hard_kinds(tagger):
     def holds(word, phrase):
         return isinstance(phrase, str) and (word in phrase if word else not phrase)
@@ -67,6 +79,18 @@ def test_the_hard_kinds(tagger):
             "oblique",
             ["to the clinic; with a nurse"],
         ),
+        ("Farmers and bankers blocked the road.", "actor_head", ["Farmers"]),
+        ("Farmers and bankers blocked the road.", "actor_heads", ["Farmers; bankers"]),
+        ("Farmers, millers and local bankers met.", "actor_heads", ["Farmers; millers; bankers"]),
+        ("Both Dana Wirth and the mayor signed it.", "actor_heads", ["Dana Wirth; mayor"]),
+        ("Farmers as well as bankers sued it.", "actor_heads", ["Farmers; bankers"]),
+        ("Farmers from Kent and bankers sued it.", "actor_heads", ["Farmers; bankers"]),
+        ("The owner of shops and farms sold it.", "actor_heads", ["owner"]),
+        ("Health and safety officers closed it.", "actor_heads", ["officers"]),
+        ("She sold the farm or the mill.", "undergoer_heads", ["farm; mill"]),
+        ("The town is going to build a pool.", "verb", ["build"]),
+        ("The town is not going to build a pool.", "negated", [True]),
+        ("She said that he was going to leave.", "verb_governor", ["", "say"]),
         ("The farm was sold to his son by the miller.", "oblique", [""]),
         ("we lost the match lol #gutted 😭", "undergoer", ["the match"]),
         ("Does the old pump leak?", "verb", ["leak"]),
