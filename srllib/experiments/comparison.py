@@ -227,7 +227,10 @@ class Comparison(Results):
     def _estimate(self, measure: str | None, *names: str, score: str = "F1") -> Estimate:
         counts = [self._counts_by_seed(name, measure) for name in names]
         check_choice("score", score, list(self._scores(counts[0][0][:1], measure)))
-        return estimate(lambda sums: self._scores(sums, measure)[score], *counts)
+        system, *rival = map(self._answered, names)
+        if (key := (measure or self.measure, score, *rival)) not in system.estimates:
+            system.estimates[key] = estimate(lambda x: self._scores(x, measure)[score], *counts)
+        return system.estimates[key]
 
     def _scores(self, sums: pd.DataFrame, measure: str | None) -> pd.DataFrame:
         check_choice("measure", measure or self.measure, self.task.measures)

@@ -36,6 +36,7 @@ class System:
     given: Any
     runs: list[Run]
     counts: dict[Any, list[Any]] = field(default_factory=dict)
+    estimates: dict[Any, Any] = field(default_factory=dict)
     variants: dict[str, "System"] = field(default_factory=dict)
 
     @classmethod
