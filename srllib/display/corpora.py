@@ -42,14 +42,14 @@ def read(
         advice = "This chapter scores roles. To induce them alone, use 11_your_own_corpus."
         raise SrllibError("the corpus has no gold roles", value=each.name, advice=advice)
     show.sources({each.name: each.checksum for each in everything})
-    titles = [title(each) for each in everything]
+    titles = [title(each.name) for each in everything]
     return {
         t if titles.count(t) == 1 else c.name: c for t, c in zip(titles, everything, strict=True)
     }
 
 
-def title(corpus: Corpus) -> str:
-    return KNOWN.get(corpus.name, [corpus.name])[0]
+def title(name: str) -> str:
+    return KNOWN.get(name, [name])[0]
 
 
 def with_others(
@@ -103,7 +103,7 @@ def untagged_sample() -> Corpus:
 def sizes(corpora: Iterable[Corpus]) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "corpus": title(corpus),
+            "corpus": title(corpus.name),
             "sentences": len(corpus.sentences),
             "verbs": corpus.predicates["lemma"].nunique(),
             "predicates": len(corpus.predicates),

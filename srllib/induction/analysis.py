@@ -91,28 +91,19 @@ def core_shares(mapped: pd.DataFrame) -> dict[tuple[str, str], Estimate]:
 
 def interval_facts(corpus: Corpus) -> dict[str, Estimate]:
     """With the gold core roles as anchors, the percentages that the paper's intuitions need."""
-    table = corpus.arguments.assign(gold=corpus.gold.astype(str), frame=corpus.links["predicate"])
-    spans, modifiers, repeats = [], [], []
-    columns = (table[name].tolist() for name in ("frame", "lemma", "side", "gold"))
-    rows = zip(*columns, table["gold"].str.fullmatch(CORE).tolist(), strict=True)
-    for (_, verb), group in itertools.groupby(rows, lambda row: row[:2]):
-        own = list(group)
-        roles = [row[3:] for row in own]
-        roles.insert(sum(row[2] == "left" for row in own), ("PRED", True))
-        anchor, inside = "START", list[str]()
-        for role, is_anchor in [*roles, ("END", True)]:
-            if is_anchor:
-                spans.append((verb, not inside))
-                modifiers += [(verb, f"{anchor} {role}", modifier) for modifier in inside]
-                anchor, inside = role, []
-            else:
-                inside.append(role)
-        first_two = [role for role, is_core in roles if is_core and role[-1] in "01"]
-        repeats.append((verb, len(set(first_two)) < len(first_two)))
-    seen = pd.DataFrame(modifiers, columns=["verb", "interval", "role"])
+    table = corpus.arguments[["lemma", "side"]].assign(role=corpus.gold.astype(str))
+    table["frame"], is_left = corpus.links["predicate"], table["side"] == "left"
+    verbs = table.drop_duplicates("frame")
+    start, pred, end = (verbs.assign(role=mark) for mark in ("START", "PRED", "END"))
+    rows = pd.concat([start, table[is_left], pred, table[~is_left], end])
+    rows = rows.sort_values("frame", kind="stable").set_index("lemma")
+    is_anchor = rows["role"].str.fullmatch(f"{CORE}|START|PRED|END")
+    anchors = rows["role"].where(is_anchor)
+    seen = rows.assign(interval=anchors.ffill() + " " + anchors.bfill())[~is_anchor]
+    repeats = table.duplicated(["frame", "role"]) & table["role"].str.fullmatch("A(?:RG)?[01]")
     flags = {
-        "empty": pd.DataFrame(spans).set_index(0)[1],
-        "repeats": pd.DataFrame(repeats).set_index(0)[1],
+        "empty": is_anchor.shift(fill_value=False)[is_anchor & (anchors != "START")],
+        "repeats": repeats.groupby(table["frame"]).any().set_axis(verbs["lemma"]),
         "few roles": _among_commonest(seen, "interval", "role"),
         "few intervals": _among_commonest(seen, "role", "interval"),
     }
@@ -122,7 +113,7 @@ def interval_facts(corpus: Corpus) -> dict[str, Estimate]:
 def _among_commonest(seen: pd.DataFrame, group: str, value: str) -> pd.Series:
     counts = seen.groupby([group, value]).size()
     rank = counts.groupby(group).rank(method="first", ascending=False).rename("rank")
-    return seen.join(rank, on=[group, value]).set_index("verb")["rank"] <= FEW
+    return seen.join(rank, on=[group, value])["rank"] <= FEW
 
 
 def learned_tables(model: EmInducer, verb: str) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -80,7 +80,8 @@ def _unique_index(table: pd.DataFrame) -> pd.MultiIndex:
 
 def _check_same_words(corpus: Corpus, roles: pd.DataFrame) -> None:
     for column in (name for name in ("word", "lemma", *PLACE) if name in roles):
-        theirs, ours = roles[column], corpus.arguments[column]
+        if (theirs := roles[column]).equals(ours := corpus.arguments[column]):
+            continue
         if column in PLACE:
             differs = pd.to_numeric(theirs, errors="coerce") != ours
         else:

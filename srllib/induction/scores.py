@@ -80,7 +80,9 @@ def _explained(counts: pd.Series, what: str, given: str) -> pd.Series:
 
 def measures(sums: pd.DataFrame, measure: str = USUAL) -> pd.DataFrame:
     """The two sides and their F1, for each row of `overlaps` or of their sums."""
-    pure = 100 * sums["pure"] / sums["arguments"]
-    whole = 100 * sums["collocated"] / (sums["gold"] + sums["missed"])
-    f1 = (2 * pure * whole / (pure + whole)).fillna(0.0)
+    total = dict(zip(sums, sums.to_numpy(float).T, strict=True))  # a bootstrap calls this often
+    with np.errstate(invalid="ignore"):
+        pure = 100 * total["pure"] / total["arguments"]
+        whole = 100 * total["collocated"] / (total["gold"] + total["missed"])
+        f1 = np.nan_to_num(2 * pure * whole / (pure + whole))
     return pd.DataFrame(np.column_stack([pure, whole, f1]), sums.index, [*MEASURES[measure], "f1"])
