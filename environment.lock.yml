@@ -91,6 +91,7 @@ dependencies:
 - huggingface_hub=1.32.0
 - humanfriendly=10.0
 - hyperframe=6.1.0
+- icu=78.3
 - idna=3.20
 - imagesize=2.0.1
 - importlib-metadata=9.0.1
@@ -161,6 +162,7 @@ dependencies:
 - libopentelemetry-cpp=1.27.0
 - libparquet=25.0.0
 - libprotobuf=7.35.1
+- libpsl=0.23.1
 - libpython=3.12.15
 - libre2-11=2025.11.05
 - libsodium=1.0.22
