@@ -18,23 +18,29 @@ myst_dmath_double_inline = True
 mathjax_path = "tex-svg-full.js"
 
 html_theme = "sphinx_book_theme"
-html_theme_options = {"navbar_persistent": [], "article_header_end": [], "footer_content_items": []}
+html_theme_options = {
+    "navbar_persistent": [],
+    "article_header_end": ["search-button", "toggle-secondary-sidebar"],
+    "footer_content_items": [],
+}
 html_context = {"default_mode": "light"}  # the charts and diagrams are drawn on white
 html_static_path = ["static"]
 html_css_files = ["book.css"]
-html_js_files = [(name, {"defer": "defer"}) for name in ("vega.js", "book.js")]
+html_js_files = [("book.js", {"defer": "defer"})]
 html_copy_source = html_use_index = False
 html_show_search_summary = False  # a page that was opened as a file cannot fetch another
 
 
 def setup(app: Any) -> None:
-    app.connect("html-page-context", _escape_titles, priority=900)
+    app.connect("html-page-context", _finish_page, priority=900)
     app.connect("doctree-read", _leave_formulas_whole)
     app.connect("doctree-resolved", _mend_links)
 
 
-def _escape_titles(app: Any, page: str, template: str, context: Any, tree: Any) -> None:
-    """The theme takes these for HTML."""
+def _finish_page(app: Any, page: str, template: str, context: Any, tree: Any) -> None:
+    if 'class="chart"' in context.get("body", ""):
+        app.add_js_file("vega.js", loading_method="defer")
+    # The theme takes these for HTML.
     context["pagetitle"] = escape(context.get("pagetitle", ""))
     context["docstitle"] = context["project"] = escape(app.config.project, quote=False)
 
