@@ -23,6 +23,7 @@ _TIMES |= {word + end for word in frozenset.union(*_UNITS) for end in ("", "s")}
 # A time after one of these is what the event is about, or when it ends.
 _NOT_WHEN = ("for", "until", "till", "to", "about", "of", "through", "before", "ahead", "since")
 _STATES = WORDS["states"] | WORDS["wishing"] | WORDS["planning"] | WORDS["doubting"]
+_STATES -= {"decide", "vote"}
 
 
 def is_scheduled(parse: Clauses, verb: int) -> bool:

@@ -41,6 +41,12 @@ def governor(parse: Clauses, verb: int) -> int:
         # Clauses that a comma or semicolon strings together are parsed as complements too.
         is_strung = verb < head and parse.lemma[head] not in WORDS["speech"]
         return NONE if is_strung else head
+    if relation in ("amod", *_MISPARSED) and parse.relation[head] in ("acl", "relcl", "appos"):
+        # In "no proof that the tax created jobs", the parser may take the last word for the verb.
+        is_misread = (
+            parse.tag[head][:2] != "VB" and parse.lemma[parse.head[head]] in WORDS["claims"]
+        )
+        return parse.head[head] if is_misread else NONE
     if relation == "csubj" and opener_of(parse, verb) == "that":
         return head if parse.lemma[head] in WORDS["linking"] else NONE
     if relation in ("acl", "relcl"):
@@ -53,6 +59,12 @@ def governor(parse: Clauses, verb: int) -> int:
         owner = parse.head[parse.head[head]] if parse.word[parse.head[head]] == "of" else NONE
         if parse.tag[verb] == "VBG" and owner != NONE and parse.lemma[owner] in CLAIMS:
             return owner
+        # "Stopped the fans entering", but not "stopped a man carrying a knife".
+        is_stopped = (
+            parse.lemma[parse.head[head]] in ("prevent", "stop") and parse.tag[verb] == "VBG"
+        )
+        if is_stopped and parse.word[parse.left[head]] not in ("a", "an"):
+            return parse.head[head]
     # "The firm, analysts say, hid it."
     asides = (c for c in parse.children[verb] if parse.relation[c] == "parataxis")
     return next((c for c in asides if parse.lemma[c] in WORDS["speech"]), NONE)
@@ -245,7 +257,8 @@ class Statuses:
             return ASSERTED  # a quotation
         is_too = parse.tag[above] in ("JJ", "RB") and parse.word[above - 1] == "too"
         is_ruled_out = lemma == "rule" and parse.child(above, ("prt",)) != NONE
-        if lemma in WORDS["denying"] or is_ruled_out or (is_too and opener == "to"):
+        is_stopped = lemma == "stop" and above < parse.subject(verb) < verb and opener != "to"
+        if lemma in WORDS["denying"] or is_ruled_out or is_stopped or (is_too and opener == "to"):
             if outer == DENIED and lemma in WORDS["sure if denied"]:
                 return self.mood[above]
             return DENIED if outer in (ASSERTED, INTENDED) else POSSIBLE

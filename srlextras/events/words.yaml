@@ -101,7 +101,7 @@ truths: accurate case correct true truth
 # Nouns whose clause stands or falls with them: "no evidence that it passed".
 claims: >
   account argument assertion basis belief claim confirmation contention data evidence guarantee
-  hint idea impression indication information narrative news notion proof reason record report sign
+  hint idea impression indication information narrative news nothing notion proof reason record report sign
   statement story suggestion testimony theory view word
 # Words that call a claim false, and words that leave it unproved. They may govern it ("a myth that",
 # "rejected the claim that") or qualify it ("falsely said that", "the claim that … is baseless").

@@ -19,6 +19,7 @@ from srlextras.events.table import EventRow, event_rows, short_cells
 from srlextras.full.encoder import Encoder
 from srlextras.full.syntax import Tokens, analyse
 from srlextras.language import are_foreign
+from srlextras.reading.plain import plain_text
 from srlextras.reading.prose import sentences_of_each
 from srlextras.reading.texts import Texts
 from srllib.core.errors import SrllibError, log
@@ -134,7 +135,7 @@ def _with_their_items(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
 def _tagged(paragraphs: list[Passage], tagger: Any, wanted: Wanted) -> TaggedBatch:
     passages = []
     for paragraph in sentences_of_each(paragraphs, tagger.pipeline):
-        found = are_foreign([each.text for each in paragraph], tagger.pipeline)
+        found = are_foreign([plain_text(each.text).text for each in paragraph], tagger.pipeline)
         for passage, is_foreign in zip(paragraph, found, strict=True):
             # Frames that the user has marked are completed, in whatever language.
             passage.is_foreign = is_foreign and not (passage.given and passage.given.frames)

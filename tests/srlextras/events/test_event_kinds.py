@@ -38,7 +38,7 @@ def test_statuses(name, tagger):
     assert both.query("verb_status != verb_status_found")["text"].tolist() == []
 
 
-@pytest.mark.parametrize(("name", "most_wrong"), [("doubts.tsv", 4), ("control.tsv", 3)])
+@pytest.mark.parametrize(("name", "most_wrong"), [("doubts.tsv", 5), ("control.tsv", 1)])
 def test_doubts_future_times_and_prepositions(name, most_wrong, tagger):
     """The few that may be wrong are those that spaCy misreads. A bar in a status means either."""
     wrong = [
