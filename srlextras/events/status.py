@@ -288,8 +288,8 @@ class Statuses:
             return DENIED if outer == ASSERTED else POSSIBLE
         if is_denied and lemma in WORDS["truths"]:
             return DENIED
-        is_unproved = lemma in WORDS["unproving"] or around & WORDS["unproving"]
-        is_unproved = is_unproved or (parse.relation[above] == "xcomp" and around & _HARD)
+        is_hard = parse.relation[above] == "xcomp" and bool(around & _HARD)
+        is_unproved = is_hard or bool({lemma, *around} & WORDS["unproving"])
         is_open = is_unproved or self.is_doubted[above] or (is_denied and verb > above)
         return POSSIBLE if is_open and lemma not in WORDS["wishing"] else None
 
