@@ -8,8 +8,8 @@ TRANSFER := .venv/.transfer
 # Not CONDA, which some CI images set to a folder.
 CONDA_TOOL ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 PYTHON ?= python3
-NOTEBOOKS ?= $(wildcard notebooks/*.ipynb)
 EWT ?= ewt-train
+NOTEBOOKS ?= $(wildcard notebooks/*.ipynb)
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 export JUPYTER_PREFER_ENV_PATH := 1
@@ -63,7 +63,8 @@ model: $(READY)
 	$(BIN)/python -m scripts.train_tagger
 
 events-model: $(READY)
-	$(BIN)/python -m scripts.train_events $(EWT)
+	$(if $(JUDGEMENTS),,$(error Give the table of factuality judgements as JUDGEMENTS=PATH))
+	$(BIN)/python -m scripts.train_events "$(JUDGEMENTS)" $(EWT)
 
 transfer-model: $(TRANSFER)
 	$(BIN)/python -m scripts.train_transfer $(EWT)

@@ -115,9 +115,10 @@ def converted(name: str, value: Any, kind: Any, roots: Sequence[Path] = ()) -> A
 
 def _grid(axes: dict[str, Any]) -> dict[str, list[Any]]:
     """A sweep's axes as lists, with numbers where the models' settings are numbers."""
-    defaults = {field.name: field.default for model in INDUCERS.values() for field in fields(model)}
-    kinds = {name: type(v) for name, v in defaults.items() if isinstance(v, int | float)}
     lists = {name: v if isinstance(v, list | tuple | range) else [v] for name, v in axes.items()}
+    models = [INDUCERS[name] for name in INDUCERS if name in ["ordering", *lists.get("model", [])]]
+    defaults = {field.name: field.default for model in models for field in fields(model)}
+    kinds = {name: type(v) for name, v in defaults.items() if isinstance(v, int | float)}
     return {n: [converted(n, v, kinds[n]) if n in kinds else v for v in lists[n]] for n in lists}
 
 

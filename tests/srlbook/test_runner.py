@@ -144,8 +144,8 @@ def test_the_conll2008_study_makes_both_tables(cli, write, tmp_path):
     status, _, error = cli("run", params, "--out", tmp_path / "out", "-p", "corpus", corpus)
     assert status == 0, error
     results = json.loads((tmp_path / "out/results.json").read_text())["notebooks"]
-    assert results["02_training"]["figures"]["table 1 / baseline / F1"] == 100
-    assert results["03_pr_ablation"]["figures"]["table 2 / K = 4 / paper's F1"] == 80.8
+    assert results["02_training"]["figures"]["table 1 / corpus.txt / baseline / F1"] == 100
+    assert results["03_pr_ablation"]["figures"]["published / K = 4 / F1"] == 80.8
     verdicts = {c["cells"][0]: c["cells"][-1] for c in results["02_training"]["claims"]}
     assert verdicts["Table 1, baseline: F1"] == "inconclusive"  # it has too few verbs
 

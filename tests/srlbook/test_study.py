@@ -108,7 +108,8 @@ def test_init_copies_the_workbook_and_overwrites_nothing(cli, tmp_path):
     [
         ("sweep: {seed: [0, 1]}", {"seed": [0, 1], "corpus": ["up-de"], "iterations": [7]}),
         ("sweep: {corpus: [up-es]}", {"corpus": ["up-es"], "iterations": [7]}),
-        ("sweep: {prior: 1e-1, sharing: [yes, no]}", {"prior": [0.1], "sharing": [True, False]}),
+        ("sweep: {prior: 1e-1}", {"prior": [0.1]}),
+        ("sweep: {model: shared, sharing: [yes, no]}", {"sharing": [True, False]}),
         ("notebooks: [08_sweep]", {"corpus": ["up-de"], "iterations": [7]}),
     ],
 )
