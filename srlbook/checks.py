@@ -19,8 +19,8 @@ from srllib.io.layouts.registry import FORMATS
 from srllib.io.parsers.constituency_trees import check_parser
 from srllib.io.parsers.spacy_pipeline import pipeline_version
 
-READING = ("format", "encoding", "verb_tags", "skip_bad", "text_column", "split")
-READING += ("columns", "language")
+READING = ["format", "encoding", "verb_tags", "skip_bad", "text_column", "split"]
+READING += ["columns", "language"]
 
 
 def check_study(study: Study, notebooks: list[Notebook]) -> list[str]:

@@ -61,19 +61,9 @@ def build_site(executed: dict[str, Any], results: dict[str, Any], work: Path, ou
             old.append(site / f"{name}.html")
     for page in ("index.md", "all-verdicts.md"):
         _write(source / page, templates.get_template(page).render())
-    command = [
-        sys.executable,
-        "-m",
-        "sphinx",
-        "-Q",
-        "-c",
-        _HERE,
-        "-d",
-        work / "trees",
-        source,
-        site,
-    ]
-    run = subprocess.run([*command, "-D", f"project={results['title']}"], capture_output=True)
+    options = ["-Q", "-c", str(_HERE), "-d", str(work / "trees"), f"-Dproject={results['title']}"]
+    command = [sys.executable, "-m", "sphinx", *options, str(source), str(site)]
+    run = subprocess.run(command, capture_output=True)
     if run.returncode:
         raise SrllibError(f"Sphinx failed: {run.stderr.decode(errors='replace')[-2000:]}")
     for unused in [*old, *(file for glob in _UNUSED for file in site.glob(glob))]:
