@@ -1,17 +1,13 @@
 # The full study, which `make publish` writes to reports/.
-# From an empty cache it takes about two hours on two cores.
 title: Semantic role labelling, two papers reproduced and extended
 
 corpus: up-en
-more_corpora: [wsj-sample, up-de, up-es]
-# The study goes on without these if it must. The first is downloaded, and the second is used if
-# $SRLLIB_DATA has it: see docs/formats.md.
-optional_corpora: [ontonotes-wsj, ewt/en_ewt-train.conllu.gz]
+more_corpora: [wsj-sample, ontonotes-wsj, ewt-train, up-de, up-es]
+iterations: 50
+restarts: 5
 unmarked: [up-en, up-de, up-es]
 unparsed: [up-en]
 gold_events: up-en
-iterations: 50
-restarts: 5
 own_rules:
   - verb=give|send function=indirect -> recipient
   - verb=give|send marker=to -> recipient
@@ -20,31 +16,41 @@ splits: [senseval, fulltext]
 frames: []
 parser: charniak
 encoder: Xenova/all-MiniLM-L6-v2
-# Notebook 04 trains the taggers, and the later ones load them.
+# Chapters 04 and 15 train the taggers, and those that run after them load them.
 saved_taggers: out/taggers/paper
 
 sweep:
   corpus: [up-en, wsj-sample]
-  primary_roles: [0, 1, 2, 3]
-  start: [random]
-  seed: [0, 1, 2]
+  prior: [0.01, 0.1, 1]
 
 notebooks:
   00_start_here:
     corpus: wsj-sample
   01_data_prep:
   02_training:
+    with_vectors: true
   03_pr_ablation:
   04_framenet_tagging:
   05_error_analysis:
+  08_sweep:
+    other_iterations: [5, 200]
+    restarts: 3
+  10_two_algorithms:
+  13_where_the_papers_meet:
+    # Those of the split in which most targets are verbs
+    frames:
+      [Attaching, Body_movement, Cause_harm, Cause_motion, Change_position_on_a_scale,
+       Coming_to_believe, Commitment, Communication_response, Compliance, Cotheme, Departing,
+       Evidence, Experiencer_focus, Impact, Judgment_communication, Make_noise, Motion,
+       Motion_noise, Path_shape, Perception_active, Removing, Residence, Theft]
+  14_shared_model:
+  15_full_tagger:
   06_explore:
+  09_your_own_idea:
+    more_corpora: [wsj-sample]
+  11_your_own_corpus:
+  12_events:
   07_benchmarks:
     scale: 1
     repeats: 3
     own_data: true
-  08_sweep:
-  09_your_own_idea:
-    more_corpora: [wsj-sample]
-  10_two_algorithms:
-  11_your_own_corpus:
-  12_events:

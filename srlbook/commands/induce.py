@@ -16,8 +16,8 @@ from srllib.core.errors import log
 from srllib.core.plugins import INDUCERS
 from srllib.core.streams import standard_stream
 
-SETTINGS = ["features", "primary_roles", "roles", "prior", "iterations", "start", "seed"]
-SETTINGS += ["vectors", "rules", "pins", "transfer"]
+SETTINGS = ["features", "primary_roles", "roles", "prior", "prior_per", "iterations", "start"]
+SETTINGS += ["seed", "vectors", "rules", "pins", "transfer"]
 
 
 @sharing(CORPUS | WORKERS | FORCE)
@@ -39,6 +39,7 @@ def induce(
     primary_roles: int | None = flag("K", "default: 2"),
     roles: int | None = flag("N", "primary and secondary together (default: 21; shared: 25)"),
     prior: float | None = flag("A", "added to each expected count (default: 0.1)"),
+    prior_per: str | None = flag("value|distribution", "what gets the prior (default: value)"),
     iterations: int | None = flag("N", "default: 50; shared: 20"),
     start: str | None = flag("baseline|random", "default: baseline"),
     seed: int | None = flag("S", "of a random start (default: 0)"),

@@ -16,7 +16,7 @@ from srllib.core.errors import SrllibError
 from srllib.core.outputs import atomic, check_replaceable
 from srllib.core.streams import StrPath, rereadable
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 Parts = dict[str, Any]
 

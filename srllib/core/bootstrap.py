@@ -11,7 +11,8 @@ RESAMPLES = 1000
 SEED = 0
 # Fewer rows give no interval, since it would miss the truth far more often than it claims.
 FEWEST_ROWS = 20
-_RESAMPLING = {"n_resamples": RESAMPLES, "batch": 100, "method": "percentile", "rng": SEED}
+_RESAMPLING = {"n_resamples": RESAMPLES, "method": "percentile", "rng": SEED}
+_DRAWS_AT_ONCE = 4_000_000
 
 
 class Estimate(NamedTuple):
@@ -62,8 +63,9 @@ def estimate(
     value = float(figures.mean())
     if size < FEWEST_ROWS:
         return Estimate(value, np.nan, np.nan)
+    rows, batch = np.arange(size), 1 + _DRAWS_AT_ONCE // size
     ends = scipy.stats.bootstrap(
-        [np.arange(size)], lambda draws, axis: by_seed(draws).mean(axis), **_RESAMPLING
+        [rows], lambda draws, axis: by_seed(draws).mean(axis), batch=batch, **_RESAMPLING
     ).confidence_interval
     row_sizes = sum(tables[0].to_numpy(float).sum(axis=1) for tables in systems)
     over_rows = (np.array(ends) - value) * _widening(np.asarray(row_sizes))
