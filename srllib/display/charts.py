@@ -16,7 +16,7 @@ _TINTS = {HOLDS: "#9ccbea", INCONCLUSIVE: "#f0f0f0", FAILS: "#f5bd8d"}
 
 def bars(table: pd.DataFrame, label: str, value: str, stack: str = "", beside: str = "") -> Any:
     """Horizontal bars in the table's order: split by the column `stack`, or grouped by `beside`."""
-    channels = {"x": _number(value), "y": _rows(label)}
+    channels: dict[str, Any] = {"x": _number(value), "y": _rows(label)}
     if stack:
         table = table.assign(order=pd.factorize(table[stack])[0])
         channels |= {"color": _colours(table, stack), "order": "order:Q"}

@@ -69,8 +69,8 @@ def with_others(
             log.warning(str(error))
     corpora = {corpus.checksum: corpus}
     for source, name in zip(sources, distinct_names(sources), strict=True):
-        own = {"format": None} | ({"encoding": "utf-8"} if source in CORPUS_NAMES else {})
-        other = copy.copy(read_corpus(source, **reading | own))
+        unused = ["format", "encoding"] if source in CORPUS_NAMES else ["format"]
+        other = copy.copy(read_corpus(source, **{n: reading[n] for n in reading.keys() - unused}))
         # Tables tell corpora apart by their names.
         other.name = name if name != corpus.name else f"{name} (another)"
         corpora.setdefault(other.checksum, other)

@@ -86,7 +86,8 @@ class Results:
         claims = []
         for corpus, result in self._by_corpus().items():
             paper = INDUCTION if result.task.unit == "verb" else TAGGING
-            found = {"paper": paper, "corpus": str(corpus), "ours": gain(result, (name, over))}
+            found: dict[str, Any] = {"paper": paper, "corpus": str(corpus)}
+            found["ours"] = gain(result, (name, over))
             found["untrained"] = gain(result, untrained) if untrained else None
             found["also"] = {label: gain(result, sides) for label, sides in (also or {}).items()}
             claims.append(Claim(text=text, published=published, **found | details))
