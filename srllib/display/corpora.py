@@ -16,6 +16,7 @@ from srllib.corpus.file_names import distinct_names
 from srllib.corpus.splits import Split
 from srllib.display import show
 from srllib.display.claims import INDUCTION
+from srllib.display.parameters import in_parameters
 from srllib.io.corpora import read_corpus
 from srllib.io.downloads import CORPUS_NAMES, named_corpus, present
 
@@ -110,7 +111,7 @@ def sizes(corpora: Iterable[Corpus]) -> pd.DataFrame:
             "arguments": len(corpus),
             "passive (%)": 100 * corpus.predicates["passive"].mean(),
             "annotated by": KNOWN.get(corpus.name, ["see its own documentation"])[-1],
-            "notes on reading it": " ".join(corpus.notes) or "none",
+            "notes on reading it": in_parameters(" ".join(corpus.notes)) or "none",
         }
         for corpus in corpora
     )
