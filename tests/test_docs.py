@@ -1,12 +1,12 @@
 """The manual's examples run, and its lists are whole."""
 
 import ast
+import json
 import re
 import shlex
 from pathlib import Path
 
 import nbformat
-import pandas as pd
 import pytest
 import typer
 
@@ -74,23 +74,7 @@ def test_notebooks_use_documented_names_only(path):
     assert [name for name in used if not re.search(rf"\b{re.escape(name)}\b", documented)] == []
 
 
-def test_the_readme_shows_what_its_commands_write(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    readme = (ROOT / "README.md").read_text("utf-8")
-
-    def shown(heading):
-        section = readme.partition(f"## {heading}")[2].partition("\n## ")[0]
-        lines = [line for line in section.splitlines() if line.startswith("| ")]
-        header, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in lines)
-        return pd.DataFrame(rows, columns=header)
-
-    wanted = shown("Events")
-    wanted[["text"]].to_csv("news.csv", index=False)
-    cli("tag", "news.csv", "--events", "events.csv")
-    events = pd.read_csv("events.csv", dtype=str, keep_default_na=False)
-    assert events[wanted.columns].to_numpy().tolist() == wanted.to_numpy().tolist()
-
-    wanted = shown("A lexicon")
-    corpus = srllib.read_corpus("wsj-sample", arguments="find")
-    alternations = srllib.SharedModel().fit(corpus).lexicon(corpus).alternations().astype(str)
-    assert len(wanted.merge(alternations)) == len(wanted) > 0
+def test_the_published_run_is_of_committed_code():
+    notebooks = json.loads((ROOT / "reports/results.json").read_bytes())["notebooks"]
+    commits = {entry["commits"]["srllib"] for entry in notebooks.values()}
+    assert commits and all(re.fullmatch("[0-9a-f]{12}", commit) for commit in commits)

@@ -23,11 +23,16 @@ _unpickled = lru_cache(1)(pickle.loads)
 
 
 def progress(
-    items: Iterable[T] | None = None, label: str = "", total: int | None = None, unit: str = "it"
+    items: Iterable[T] | None = None,
+    label: str = "",
+    total: int | None = None,
+    unit: str = "it",
+    in_threads: bool = False,
 ) -> Any:
     """A tqdm bar that appears after two seconds. `SRLLIB_PROGRESS=0` hides it."""
     hidden = not label or os.environ.get("SRLLIB_PROGRESS") == "0"
-    hidden |= threading.current_thread() is not threading.main_thread()  # its caller has a bar
+    # A thread's caller has a bar of its own.
+    hidden |= not in_threads and threading.current_thread() is not threading.main_thread()
     # A notebook draws standard error as a red band. `srllib run` sets the variable in its kernels,
     # so that their bars reach its terminal.
     is_in_cell = "ipykernel" in sys.modules and "SRLLIB_PROGRESS" not in os.environ
