@@ -66,6 +66,7 @@ class TaggedBatch:
     events: list[Event] | None = None
     first: int = 0
 
+    @collecting_seldom()
     def find_events(self) -> list[Event]:
         if self.parse:
             self.events = list(shipped_model().events(*self.parse))
