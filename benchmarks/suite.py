@@ -68,12 +68,12 @@ class Suite:
         corpus = self.corpus
         fit = {"EM": partial(ours.em, corpus, 2, 1, ITERATIONS)}
         peer = {"hmmlearn": partial(peers.hmmlearn, corpus, ITERATIONS)}
-        yield self._row("50 EM iterations", peer | fit, least=180)
+        yield self._row("50 EM iterations", {**peer, **fit}, least=180)
         if corpus.checksum:
             read = {"first read": partial(ours.first_read, corpus.name)}
-            yield self._row(f"the first read of {corpus.name}", read | fit, most=33)
+            yield self._row(f"the first read of {corpus.name}", {**read, **fit}, most=33)
         larger = {"EM, K = 4": partial(ours.em, corpus, 4, 1, ITERATIONS)}
-        yield self._row("the same with K = 4", larger | fit, most=6)
+        yield self._row("the same with K = 4", {**larger, **fit}, most=6)
         yield self._two_cores("EM", partial(ours.em, corpus, 2, iterations=ITERATIONS))
         model = OrderingModel().fit(corpus)
 
@@ -95,7 +95,7 @@ class Suite:
         solver, iterations = peers.fastest_solver(events, goal)
         peer = {f"scikit-learn ({solver})": partial(peers.scikit_learn, events, solver, iterations)}
         own = {"MaxEnt": partial(ours.maxent, events, goal, 1)}
-        yield self._row("MaxEnt identification", peer | own, least=2, same=NEARNESS)
+        yield self._row("MaxEnt identification", {**peer, **own}, least=2, same=NEARNESS)
         yield self._two_cores("L-BFGS training", partial(ours.maxent, events, None))
         text = self._part(self.framenet.split("fulltext").train)
         training = partial(ours.full_training, text, self.pipeline)
@@ -123,10 +123,10 @@ class Suite:
         texts = self._part([sentence.text for sentence in self.framenet.split("fulltext").test])
         parse = {PARSE: partial(peers.spacy, texts, self.pipeline)}
         tagging = {"tagging": partial(ours.tagging, texts, self.pipeline)}
-        yield self._row("tagging with the shipped model", tagging | parse, most=4)
+        yield self._row("tagging with the shipped model", {**tagging, **parse}, most=4)
         for name, most in (("events", 4), ("events, no frames", 1.5)):
             events = {name: partial(ours.table_to_events, texts, self.pipeline, name == "events")}
-            yield self._row(f"a table of texts to {name}", events | parse, most=most)
+            yield self._row(f"a table of texts to {name}", {**events, **parse}, most=most)
         clauses = max(2, int(CLAUSES * self.scale))
         sides = _tenfold(
             "a sentence", lambda copies: partial(ours.one_sentence, clauses * copies, self.pipeline)
@@ -169,7 +169,7 @@ class Suite:
             prose.write_text("\n\n".join(texts), "utf-8")
             own = {"text to a lexicon": partial(ours.lexicon, prose, self.pipeline)}
             parse = {PARSE: partial(peers.spacy, texts, self.pipeline)}
-            yield self._row("raw text to a lexicon", own | parse, most=1.3)
+            yield self._row("raw text to a lexicon", {**own, **parse}, most=1.3)
             treebanks, tables = _tenfold("treebank", from_treebank), _tenfold("table", from_table)
             yield self._row("a lexicon from ten times the treebank", treebanks, most=12)
             yield self._row("events from ten times the table", tables, most=12)

@@ -22,11 +22,6 @@ _WORD = re.compile(r"(?<![\w@#/.&<])[^\W\d_]+(?![\w/@>]|[.:]\w|\W{1,6}t\b)")
 _NO_RIVALS = ("zxx", "pcm")
 
 
-def language_of(text: str) -> str:
-    """The ISO 639 code of the likeliest language. It takes a few sentences to be sure."""
-    return require("py3langid", "text").classify(text)[0]
-
-
 def are_foreign(sentences: Sequence[str], pipeline_name: str) -> list[bool]:
     """Of a paragraph's sentences, which are not English? None, if the pipeline isn't English."""
     if not (known := _english_words(pipeline_name)):

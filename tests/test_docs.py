@@ -39,7 +39,8 @@ def test_commands_parse_and_links_lead_somewhere(page):
             assert typer.main.get_command(app).commands[name].make_context(name, words).params
         elif line.startswith("make "):
             assert f"\n{line.split()[1]}:" in (ROOT / "Makefile").read_text()
-    for link, anchor in re.findall(r"]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+    prose = re.sub("`[^`\n]*`", "", page.read_text())
+    for link, anchor in re.findall(r"]\(([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / link if link else page
         assert target.exists(), link
         if anchor:

@@ -107,7 +107,9 @@ class Builder:
             )
         unmarked = [p.name for p in self.parts if not (p.is_marked or self.needs_finding(p))]
         if unmarked and self.is_labelled:
-            self.notes.append(f"No argument is marked in {listed(unmarked)}; see --arguments find.")
+            note = f"No argument is marked in {listed(unmarked)}; see --arguments find."
+            is_named = all(file.origin not in ("file", "folder") for file in self.files)
+            (self.routine if is_named else self.notes).append(note)
         self._check_verbs([each for part in parts for each in part.sentences.values()], found)
         return _tables(parts) | {"warnings": self.notes, "routine": self.routine, "found": found}
 

@@ -37,7 +37,7 @@ def test_offsets_point_at_the_users_characters(full_tagger):
 
 def test_no_frame_at_all_is_explained(full_tagger, caplog):
     assert srllib.tag("Ganz ohne Rahmen.", full_tagger)[0].frames == []
-    assert "language" in caplog.text
+    assert "not English" in caplog.text
 
 
 def test_a_word_outside_the_lexicon_gets_a_frame(full_tagger):
@@ -82,7 +82,7 @@ def test_the_spacy_component(full_tagger, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("setting", "advice"), [("pipeline", "spacy download"), ("encoder", "hold")]
+    ("setting", "advice"), [("pipeline", "no spaCy pipeline"), ("encoder", "hold")]
 )
 def test_a_missing_model_says_how_to_get_it(setting, advice, tmp_path):
     with pytest.raises(SrllibError, match=advice):
