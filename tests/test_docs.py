@@ -41,6 +41,8 @@ def test_commands_parse_and_links_lead_somewhere(page):
             assert f"\n{line.split()[1]}:" in (ROOT / "Makefile").read_text()
     prose = re.sub("`[^`\n]*`", "", page.read_text())
     for link, anchor in re.findall(r"]\(([^)#]*)#?([^)]*)\)", prose):
+        if link.startswith("https:"):
+            continue
         target = page.parent / link if link else page
         assert target.exists(), link
         if anchor:
