@@ -117,9 +117,13 @@ def _find_claim(parse: Clauses, verb: int) -> None:
     if noun == NONE or parse.tag[noun][0] != "N" or not parse.is_claim(noun):
         return
     has_object = any(parse.relation[c] == "dobj" and c > verb for c in parse.children[verb])
+    # One spreads a rumour, but doesn't resign one.
+    takes_claims = parse.lemma[verb] in WORDS["speech"] | WORDS["handling claims"]
+    is_no_object = parse.lemma[noun] in WORDS["bare claims"] and not takes_claims
     is_whole = parse.relation[that] == "mark" or (
         has_object and parse.child(verb, SUBJECTS) != that
     )
+    is_whole |= parse.relation[that] == "dobj" and is_no_object
     is_misplaced = parse.relation[verb] == "ccomp" and parse.relation[noun] in ("dobj", "attr")
     is_misplaced |= parse.relation[verb] == "relcl" and parse.tag[that] not in ("WP", "WRB")
     if is_whole and is_misplaced and noun < that < verb and verb not in parse.ancestors(noun):

@@ -103,6 +103,15 @@ claims: >
   account argument assertion basis belief claim confirmation contention data evidence guarantee
   hint idea impression indication information narrative news nothing notion proof reason record report sign
   statement story suggestion testimony theory view word
+# Claims that are nothing but what they say, and the verbs that can have one as their object.
+bare claims: >
+  accusation allegation assertion belief claim contention idea myth notion rumor rumour speculation
+  suggestion suspicion theory
+handling claims: >
+  accept advance air bring challenge circulate cite create debunk defend deny develop discuss dismiss
+  dispute doubt examine express face file give have hold invent investigate level like lodge make mention
+  offer present print promote propose publish put raise read receive refute reject share spread start
+  submit support teach test use voice withdraw
 # Words that call a claim false, and words that leave it unproved. They may govern it ("a myth that",
 # "rejected the claim that") or qualify it ("falsely said that", "the claim that … is baseless").
 refuting: >
