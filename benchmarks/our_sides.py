@@ -154,23 +154,12 @@ def events(table: Path, pipeline: str) -> Work:
     return Work(lambda: python("-m", "srllib", "tag", table, *flags, "--force"))
 
 
-def first_answer(code: str) -> Work:
-    """A new interpreter with empty caches, numba's too. Downloads are not timed."""
+def first_answer(code: str, compiles: bool = True) -> Work:
+    """A new interpreter with empty caches, numba's too if it `compiles`. Downloads are untimed."""
 
     def answer() -> None:
         empty_the_cache()
-        python("-c", code, NUMBA_CACHE_DIR=os.environ["SRLLIB_CACHE"])
-
-    answer()
-    return Work(answer)
-
-
-def later_answer(code: str) -> Work:
-    """A new interpreter that finds the kernels compiled, and nothing else cached."""
-
-    def answer() -> None:
-        empty_the_cache()
-        python("-c", code)
+        python("-c", code, **{"NUMBA_CACHE_DIR": os.environ["SRLLIB_CACHE"]} if compiles else {})
 
     answer()
     return Work(answer)

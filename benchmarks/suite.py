@@ -138,7 +138,7 @@ class Suite:
         fit = "import srllib; srllib.OrderingModel().fit(srllib.read_corpus('wsj-sample'))"
         sides = {
             "first fit": partial(ours.first_answer, fit),
-            "a later fit": partial(ours.later_answer, fit),
+            "a later fit": partial(ours.first_answer, fit, compiles=False),
         }
         yield self._row("the first EM fit, which compiles", sides)
         sentence = "She painted the old door green."

@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from srlbook.results import RESULTS, read_results
 from srlbook.study import Study
+from srllib.core.cache import checksum
 from srllib.core.errors import SrllibError
 
 # Which study wrote the folder, and the checksum of each file as it was written.
@@ -64,7 +65,7 @@ class Destination:
                     archive.write(self.out / name, name)
             print(f"The earlier files may have edits: see {archive.filename}", file=sys.stderr)
         record = {name: digest for name, digest in self.written.items() if name in kept}
-        record |= {name: _checksum(file) for name, file in files.items()}
+        record |= {name: checksum([file]) for name, file in files.items()}
         for name, file in files.items():
             (self.out / name).parent.mkdir(parents=True, exist_ok=True)
             file.replace(self.out / name)
@@ -75,7 +76,7 @@ class Destination:
     def _is_ours(self, name: str) -> bool:
         file = self.out / name
         is_inside = file.is_file() and file.resolve().is_relative_to(self.out.resolve())
-        return is_inside and self.written.get(name, "") in (None, _checksum(file))
+        return is_inside and self.written.get(name, "") in (None, checksum([file]))
 
 
 @contextmanager
@@ -100,7 +101,3 @@ def claimed(out: Path, study: Study, force: bool) -> Iterator[Destination]:
 def _place(file: Path, out: Path) -> str:
     """Where a parameter file lies, seen from its reports, in a form that names no folder."""
     return sha256(os.fsencode(os.path.relpath(file.resolve(), out.resolve()))).hexdigest()[:16]
-
-
-def _checksum(file: Path) -> str:
-    return sha256(file.read_bytes()).hexdigest()

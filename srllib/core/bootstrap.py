@@ -59,11 +59,12 @@ def estimate(
         values = [np.column_stack(list(map(of, tables))) for tables in systems]
         return values[0] - sum(values[1:])
 
-    figures = by_seed(np.arange(size)[None])[0]
+    rows = np.arange(size)
+    figures = by_seed(rows[None])[0]
     value = float(figures.mean())
     if size < FEWEST_ROWS:
         return Estimate(value, np.nan, np.nan)
-    rows, batch = np.arange(size), 1 + _DRAWS_AT_ONCE // size
+    batch = 1 + _DRAWS_AT_ONCE // size
     ends = scipy.stats.bootstrap(
         [rows], lambda draws, axis: by_seed(draws).mean(axis), batch=batch, **_RESAMPLING
     ).confidence_interval

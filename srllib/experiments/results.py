@@ -18,8 +18,8 @@ class Scores(pd.DataFrame):
 
     def _repr_html_(self) -> str:
         table = with_estimates(pd.DataFrame(self))
-        rows = [map(_cell, row) for row in table.itertuples(index=False)]
-        return markup.Html(markup.table(list(table), list(map(list, rows))), "")._repr_html_()
+        rows = [list(map(_cell, row)) for row in table.itertuples(index=False)]
+        return markup.Html(markup.table(list(table), rows), "")._repr_html_()
 
 
 class Results:
