@@ -56,14 +56,14 @@ class FastProblem:
         sizes = np.array([len(choices) for choices in labels])
         self.label_count = 1 + max(map(max, filter(len, labels)))
         keys = (features.astype(np.int64) * len(labels) + group[:, None]).ravel()
-        used = np.bincount(keys) > 0
-        feature, block_group = np.divmod(np.flatnonzero(used), len(labels))
-        block = (np.cumsum(used) - 1)[keys]
+        uses = np.bincount(keys)
+        feature, block_group = np.divmod(np.flatnonzero(uses), len(labels))
+        block = _small(np.cumsum(uses > 0) - 1)[keys]
         first_weight, first_score = _firsts(sizes[block_group]), _firsts(sizes[group])
         self._by_event = _Sums(
-            first_score, np.arange(len(gold) + 1) * self.most_features, _small(first_weight[block])
+            first_score, np.arange(len(gold) + 1) * self.most_features, _small(first_weight)[block]
         )
-        first_event = _firsts(np.bincount(block))
+        first_event = _firsts(uses[uses > 0])
         events = _invert(block, first_event, first_score, self.most_features)
         self._by_block = _Sums(first_weight, first_event, events)
         self._gold = first_score[:-1] + gold
@@ -139,9 +139,10 @@ class FastProblem:
         # Each row has one writer, so the result doesn't depend on the number of threads.
         rows = len(sums.first_out) - 1
         pieces = min(4 * self._jobs, 1 + rows // _ROWS_WORTH_A_THREAD) if self._jobs > 1 else 1
-        ends = np.linspace(0, rows, pieces + 1).astype(int)
+        # A common feature's row has thousands of sources, so the pieces are cut by those.
+        ends = np.searchsorted(sums.first_source, len(sums.sources) * np.arange(pieces) // pieces)
         run = self._pool.map if pieces > 1 else map
-        list(run(lambda low, high: work(low, high, sums, *arrays), ends[:-1], ends[1:]))
+        list(run(lambda low, high: work(low, high, sums, *arrays), ends, [*ends[1:], rows]))
 
 
 def _firsts(sizes: np.ndarray) -> np.ndarray:

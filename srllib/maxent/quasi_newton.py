@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 from scipy.linalg.blas import saxpy
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from srllib.core.parallel import progress
 from srllib.maxent.objective import Problem, Result
@@ -14,6 +14,7 @@ _MEMORY = 5
 _FIRST_STEP = 0.03
 _HALVINGS = 20
 _SUFFICIENT = 0.1  # Armijo's share of the fall that the gradient promises
+_BLAS = ThreadpoolController()
 
 
 def lbfgs(
@@ -26,7 +27,7 @@ def lbfgs(
     allows for bounds, takes longer than the gradient and runs on one core.
     """
     # With more threads, the sums of BLAS would depend on how many.
-    with threadpool_limits(1):
+    with _BLAS.limit(limits=1):
         return _descend(problem, problem.rough_weights(warm_up), iterations, tolerance)
 
 
@@ -39,13 +40,14 @@ def _descend(problem: Problem, weights: np.ndarray, iterations: int, tolerance: 
     memory: deque[tuple[np.ndarray, np.ndarray, float]] = deque(maxlen=_MEMORY)
     losses: list[float] = []
     for _ in progress(range(iterations), "L-BFGS"):
-        step = _direction(gradient, memory, scale)
+        slope = gradient.astype(np.float32)  # single precision is enough for a direction
+        step = _direction(slope, memory, scale)
         loss_before, gradient_before = loss, gradient
         # The loss is convex, so halving the step until the loss falls as promised will do.
         for _ in range(_HALVINGS):
             moved = weights + step
             loss, gradient = problem.loss(moved)
-            if loss < loss_before + _SUFFICIENT * (gradient_before @ step):
+            if loss < loss_before + _SUFFICIENT * float(slope @ step):
                 break
             step /= 2
         else:
@@ -64,9 +66,9 @@ def _direction(
 ) -> np.ndarray:
     """−H⁻¹ gradient by the two-loop recursion, from the last steps s and gradient changes y.
 
-    Single precision is enough for a direction. `saxpy(x, q, a=a)` is q += a x.
+    `saxpy(x, q, a=a)` is q += a x.
     """
-    q, alphas = np.negative(gradient, dtype=np.float32), []
+    q, alphas = -gradient, []
     for s, y, sy in reversed(memory):
         alphas.append(s @ q / sy)
         q = saxpy(y, q, a=-alphas[-1])
