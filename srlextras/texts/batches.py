@@ -183,9 +183,7 @@ def _in_workers(
     with tempfile.TemporaryDirectory() as folder:
         tagger.save(Path(folder, "model"))
         saved = np.fromfile(Path(folder, "model"), np.uint8)
-    # A saved model doesn't say where its pipeline and its encoder lie.
-    tools = {name: getattr(tagger, name) for name in tagger._adjustable}
-    shared = saved, tools, uuid.uuid4().hex, wanted
+    shared = saved, tagger.adjustable_settings(), uuid.uuid4().hex, wanted
     return run_tasks(_tagged_by_saved, tasks, shared, **where)
 
 

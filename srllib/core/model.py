@@ -38,6 +38,10 @@ class Model(ABC):
     def runtime_settings(self) -> dict[str, Any]:
         return {f.name: getattr(self, f.name) for f in fields(self) if f.name in RUNTIME}
 
+    def adjustable_settings(self) -> dict[str, Any]:
+        """Those to give a loaded copy, since a file doesn't say where the model's tools lie."""
+        return {name: getattr(self, name) for name in self._adjustable}
+
     def with_settings(self, **changes: Any) -> Self:
         """A copy with other settings, which shares what this one has learned.
 

@@ -33,8 +33,8 @@ def load_if_saved(tagger: Tagger, split: Split, prefix: str) -> Tagger:
     # No checksum holds the code of a subclass that was typed into a notebook.
     is_saved = prefix and type(tagger) is tagger._stock_class() and file.exists() and note.exists()
     if is_saved and note.read_bytes() == _origin(tagger, split, file).encode():
-        tools = {name: getattr(tagger, name) for name in tagger._adjustable}
-        return load_tagger(file).with_settings(**tools, **tagger.runtime_settings())
+        settings = tagger.adjustable_settings() | tagger.runtime_settings()
+        return load_tagger(file).with_settings(**settings)
     return tagger
 
 
