@@ -13,6 +13,7 @@ import pandas as pd
 
 from srllib.corpus.corpus import Corpus
 from srllib.corpus.splits import Split
+from srllib.display.corpora import title
 from srllib.induction.ordering import OrderingModel
 from srllib.io.corpora import read_corpus
 from srllib.io.downloads import SKELETONS, nltk_package, present
@@ -48,7 +49,6 @@ class Suite:
     scale: float
     repeats: int
     pipeline: str
-    encoder: str = "none"
     parser: str = "spacy"
     sides: dict[tuple[str, str], Timing] = field(default_factory=dict, init=False)
 
@@ -69,11 +69,11 @@ class Suite:
         fit = {"EM": partial(ours.em, corpus, 2, 1, ITERATIONS)}
         peer = {"hmmlearn": partial(peers.hmmlearn, corpus, ITERATIONS)}
         yield self._row("50 EM iterations", {**peer, **fit}, least=180)
+        larger = {"EM, K = 4": partial(ours.em, corpus, 4, 1, ITERATIONS)}
+        yield self._row("EM with four primary roles", {**larger, **fit}, most=6)
         if corpus.checksum:
             read = {"first read": partial(ours.first_read, corpus.name)}
-            yield self._row(f"the first read of {corpus.name}", {**read, **fit}, most=33)
-        larger = {"EM, K = 4": partial(ours.em, corpus, 4, 1, ITERATIONS)}
-        yield self._row("the same with K = 4", {**larger, **fit}, most=6)
+            yield self._row(f"the first read of {title(corpus.name)}", {**read, **fit}, most=33)
         yield self._two_cores("EM", partial(ours.em, corpus, 2, iterations=ITERATIONS))
         model = OrderingModel().fit(corpus)
 
@@ -81,7 +81,7 @@ class Suite:
             sample = model.sample(copies * len(corpus.predicates), copies=copies)
             return partial(ours.em, sample, 2, 2, ITERATIONS)
 
-        yield self._row("ten times the data", _tenfold("EM, sample", on_sample), most=12)
+        yield self._row("EM on ten times the data", _tenfold("EM, sample", on_sample), most=12)
 
     def maxent(self) -> Iterator[Row]:
         train = self._part(self._senseval.train)
@@ -174,7 +174,8 @@ class Suite:
             yield self._row("a lexicon from ten times the treebank", treebanks, most=12)
             yield self._row("events from ten times the table", tables, most=12)
         larger, smaller = (timing.megabytes for timing in list(self.sides.values())[-2:])
-        yield _judged("the memory for that", list(tables), np.array([larger / smaller]), most=1.2)
+        growth = np.array([larger / smaller])
+        yield _judged("memory for ten times the table", list(tables), growth, most=1.2)
 
     def side_table(self) -> pd.DataFrame:
         rows = [
