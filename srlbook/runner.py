@@ -73,16 +73,18 @@ def run_study(
 
 
 def _executed(notebook: Notebook, folder: Path, data: list[str], jobs: int) -> Any:
-    name = notebook.path.stem
-    kept = folder / f"{name}-{_key(notebook, data)}.ipynb"
+    name, content = notebook.path.stem, _with_values(notebook)
+    kept = folder / f"{name}-{_key(notebook, content, data)}.ipynb"
     with suppress(OSError, ValueError):
-        result = nbformat.read(kept, 4)
+        # Its prose may have been corrected since, which changes no output.
+        done = filter(_is_code, nbformat.read(kept, 4).cells)
+        content.cells = [next(done) if _is_code(cell) else cell for cell in content.cells]
         print(f"{name}: kept from the unfinished run", file=sys.stderr)
-        return result
+        return content
     print(f"{name}…", file=sys.stderr, flush=True)
     started, failed = time.monotonic(), folder / f"{name}-failed.ipynb"
     with write_text(failed) as stream:
-        nbformat.write(_with_values(notebook), stream)
+        nbformat.write(content, stream)
     logging.getLogger("papermill").setLevel(logging.ERROR)
     # papermill fills in a path's braces with parameters.
     path = str(failed).replace("{", "{{").replace("}", "}}")
@@ -141,7 +143,7 @@ def _startup(notebook: Notebook, jobs: int) -> list[str]:
     return [f"--IPKernelApp.exec_lines={line}" for line in lines]
 
 
-def _key(notebook: Notebook, data: list[str]) -> str:
+def _key(notebook: Notebook, content: Any, data: list[str]) -> str:
     """All that a notebook's outputs depend on."""
     beside = notebook.path.parent
     packages = [init.parent for f in (beside, Path()) for init in f.glob("*/__init__.py")]
@@ -152,7 +154,8 @@ def _key(notebook: Notebook, data: list[str]) -> str:
     ours = [Path(__file__).parents[1] / name for name in ("srllib", "srlextras", "srlbook")]
     everything = [
         source_checksum(*ours, shipped("benchmarks")),
-        checksum([notebook.path, *sorted(filter(Path.is_file, code))]),
+        [(cell.source, cell.metadata) for cell in filter(_is_code, content.cells)],
+        checksum(sorted(filter(Path.is_file, code))),
         content_checksum(sorted(file for file in inputs if UNFINISHED not in file.parts)),
         notebook.parameters,
         data,
@@ -160,6 +163,10 @@ def _key(notebook: Notebook, data: list[str]) -> str:
         os.environ.get("SRLLIB_DATA"),
     ]
     return sha256(repr(everything).encode()).hexdigest()[:16]
+
+
+def _is_code(cell: Any) -> bool:
+    return cell.cell_type == "code"
 
 
 def _texts(value: Any) -> list[str]:

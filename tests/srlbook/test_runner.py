@@ -80,8 +80,10 @@ def test_a_run_a_failure_and_a_resumed_run(cli, write, tmp_path):
     assert "kept from" not in cli("run", params, "--out", out, "-p", "word", "fail")[2]
 
     write(notebook("pass"), "notebooks/second.ipynb")
+    write(notebook(SHOWING).replace("## Part", "## Corrected"), "notebooks/first.ipynb")
     status, _, error = cli("run", params, "--out", out, "-p", "word", "fail")
     assert status == 0 and "first: kept from the unfinished run" in error
+    assert "Corrected" in (out / "first.html").read_text()
     assert (out / "second.html").exists() and not (out / ".unfinished").exists()
     resumed = json.loads((out / "results.json").read_text())["notebooks"]["first"]["figures"]
     assert list(resumed) == [name.replace(HOSTILE, "fail") for name in figures]
