@@ -131,10 +131,11 @@ def _startup(notebook: Notebook, jobs: int) -> list[str]:
     """What a kernel runs before a notebook's first cell."""
     lines = [
         f"__import__('sys').path.insert(0, {str(notebook.path.resolve().parent)!r})",
-        "__import__('srllib.display.show')",  # so that no chart needs the web
+        # Before srllib is imported, which would otherwise print each note too.
         "import logging as _logging; _notes = _logging.StreamHandler()",
         f"_notes.setFormatter(_logging.Formatter('{NOTE}%(message)s'))",
         "_logging.getLogger('srllib').addHandler(_notes)",
+        "__import__('srllib.display.show')",  # so that no chart needs the web
     ]
     environment = {"SRLLIB_PROGRESS": os.environ.get("SRLLIB_PROGRESS", "stderr")}
     if jobs > 0 and "jobs" not in notebook.parameters:

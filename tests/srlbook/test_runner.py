@@ -69,6 +69,7 @@ def test_a_run_a_failure_and_a_resumed_run(cli, write, tmp_path):
     stamp = page.getroot().get_element_by_id("again").text_content()
     assert "srllib run '…/study.yaml' --out '…/a{b}{}' --only first" in stamp and HOSTILE in stamp
     assert page.getroot().find_class("notice")[0].text_content() == "Two were left out."
+    assert "Note: Two" not in page.getroot().text_content()
     assert b"stray" not in (out / "first.html").read_bytes()
 
     before = contents(out)
