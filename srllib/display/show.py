@@ -95,7 +95,7 @@ if alt.renderers.active == "default":
 
 
 def claims(items: Sequence[Claim]) -> None:
-    """Published claims with our verdicts. The index gathers these in its scorecard."""
+    """Published claims with our verdicts. A site gathers them all on one page."""
     records = [claim.record() | _conditions for claim in items]
     _html(_OUTPUTS.scorecard(records), f"<{len(items)} claim(s)>", {"claims": records})
 

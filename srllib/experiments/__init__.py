@@ -1,1 +1,1 @@
-"""The one harness that runs, caches and compares role inducers and frame taggers."""
+"""The one harness that runs and compares role inducers and frame taggers."""

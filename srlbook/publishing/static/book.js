@@ -14,13 +14,13 @@ for (const chart of document.querySelectorAll(".chart")) {
   vegaEmbed(chart, spec, { actions: false, renderer: "svg" });
 }
 
-// A short table that is too wide becomes cards. Any other scrolls, beside its first column.
+// A table of few columns that is too wide becomes cards. Any other scrolls, beside its first column.
 function fit(box) {
   const table = box.querySelector("table");
   const labels = [...table.rows[0].cells].map((cell) => cell.textContent);
   box.classList.remove("cards", "pinned");
   if (box.scrollWidth <= box.clientWidth + 1) return;
-  if (labels.length <= 9 && table.rows.length <= 25) {
+  if (labels.length <= 9) {
     for (const cell of table.querySelectorAll("td")) cell.dataset.label = labels[cell.cellIndex];
     box.classList.add("cards");
   } else if (table.rows[0].cells[0].offsetWidth < 0.4 * box.clientWidth) {
@@ -30,7 +30,6 @@ function fit(box) {
 
 for (const table of document.querySelectorAll(".cell_output table, .scrolls table")) {
   const box = table.parentElement;
-  if (box.matches(".scorecard")) continue;
   box.tabIndex = 0;
   if (box.children.length > 1) continue;
   box.classList.add("scrolls");
