@@ -59,7 +59,7 @@ def with_others(
     """A corpus, more by name or path, and those optional ones that are at hand.
 
     An optional corpus is a named one, which may be downloaded, or a file of the data folder.
-    `reading` is for `read_corpus`, but each corpus has its own layout, and a named one is UTF-8.
+    `reading` is for `read_corpus`, but each has its own layout and language. A named one is UTF-8.
     """
     sources = as_list(more)
     for name in as_list(optional):
@@ -70,7 +70,7 @@ def with_others(
             log.warning(str(error))
     corpora = {corpus.checksum: corpus}
     for source, name in zip(sources, distinct_names(sources), strict=True):
-        unused = ["format", "encoding"] if source in CORPUS_NAMES else ["format"]
+        unused = ["format", "language", *["encoding"] * (source in CORPUS_NAMES)]
         other = copy.copy(read_corpus(source, **{n: reading[n] for n in reading.keys() - unused}))
         # Tables tell corpora apart by their names.
         other.name = name if name != corpus.name else f"{name} (another)"
