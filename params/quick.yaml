@@ -1,4 +1,5 @@
-# Both papers in a few minutes on two cores. Only the shipped tagger's encoder is downloaded.
+# Both papers, and two of the extensions, in a few minutes on two cores.
+# Only the shipped tagger's encoder is downloaded.
 title: Semantic roles, a quick study
 
 corpus: wsj-sample
@@ -11,8 +12,7 @@ own_rules:
 splits: [senseval]
 frames: [Attaching, Commitment, Motion, Theft]
 parser: spacy
-encoder: none
-# Chapters 04 and 15 train the taggers, and those that run after them load them.
+# Chapter 04 trains the taggers, and those that run after it load them.
 saved_taggers: out/taggers/quick
 
 notebooks:
@@ -22,12 +22,6 @@ notebooks:
   - 03_pr_ablation
   - 04_framenet_tagging
   - 05_error_analysis
-  - 08_sweep
   - 10_two_algorithms
-  - 13_where_the_papers_meet
-  - 14_shared_model
-  - 15_full_tagger
-  - 06_explore
-  - 09_your_own_idea
   - 11_your_own_corpus
   - 12_events
