@@ -38,7 +38,7 @@ dependencies:
   - psutil
   - pydantic=2
   - pyyaml
-  - typer
+  - typer=0.27
   - vl-convert-python=1.9
   # The site
   - myst-nb=1.4
