@@ -4,14 +4,15 @@ import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import wait
+from concurrent.futures import ProcessPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import psutil
-from joblib.externals.loky import ProcessPoolExecutor, get_reusable_executor
+from joblib.externals.loky import get_reusable_executor
 from threadpoolctl import threadpool_limits
 
 from srllib.io.downloads import data_folder, nltk_roots
@@ -86,10 +87,12 @@ def _running(side: Side, timing: Timing) -> Iterator[Callable[[], None]]:
         timing.seconds.append(taken * factor)
         timing.spent += taken
 
-    with ProcessPoolExecutor(1) as pool, tempfile.TemporaryDirectory() as cache:
+    # Not loky's pool, which replaces a process that grows by 300 MB, and so loses its side.
+    pool = ProcessPoolExecutor(1, get_context("spawn"))
+    with pool, tempfile.TemporaryDirectory() as cache:
         process = psutil.Process(pool.submit(_set_up, side, cache).result())
         yield turn
-        pool.submit(lambda: get_reusable_executor().shutdown()).result()
+        pool.submit(_stop_workers).result()
 
 
 def _set_up(side: Side, cache: str) -> int:
@@ -107,3 +110,7 @@ def _timed() -> tuple[float, float, Any]:
         started = time.perf_counter()
         answer = work.run()
         return time.perf_counter() - started, work.factor, answer
+
+
+def _stop_workers() -> None:
+    get_reusable_executor().shutdown()
