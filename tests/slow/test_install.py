@@ -36,11 +36,16 @@ def run(tmp_path):
 
 
 @pytest.fixture
-def pipeline():
-    """spaCy's model from this environment, since its download needs the internet."""
+def add_spacy_model(tmp_path):
+    """Link this environment's model into `env`, since its download needs the internet."""
     import en_core_web_sm
 
-    return next(Path(en_core_web_sm.__file__).parent.glob("en_core_web_sm-*"))
+    def add():
+        packages = next(tmp_path.glob("env/lib/*/site-packages"))
+        for folder in Path(en_core_web_sm.__file__).parents[1].glob("en_core_web_sm*"):
+            (packages / folder.name).symlink_to(folder)
+
+    return add
 
 
 def test_a_plain_install_is_light_and_may_be_read_only(run, tmp_path):
@@ -56,15 +61,16 @@ def test_a_plain_install_is_light_and_may_be_read_only(run, tmp_path):
     assert 'pip install ".[workbook]"' in run(*STUDY, check=False).stderr
 
 
-def test_a_git_url_runs_the_quick_study(run, pipeline, tmp_path):
+def test_a_git_url_runs_the_quick_study(run, add_spacy_model, tmp_path):
     run("env/bin/pip", "install", f"srllib[workbook] @ {GIT_URL}")
     assert "bllipparser" not in run("env/bin/pip", "list").stdout
     run("env/bin/srllib", "init", "study")
-    run(*STUDY, "--out", "out", "-p", "pipeline", pipeline)
+    add_spacy_model()
+    run(*STUDY, "--out", "out")
     assert (tmp_path / "out/04_framenet_tagging.html").is_file()
 
 
-def test_the_wheel_is_whole_and_runs_the_quick_study_twice_alike(run, pipeline, tmp_path):
+def test_the_wheel_is_whole_and_runs_the_quick_study_twice_alike(run, add_spacy_model, tmp_path):
     run("git", "clone", ROOT, "source")
     run("env/bin/pip", "wheel", "--no-deps", "./source")
     wheel = next(tmp_path.glob("*.whl"))
@@ -78,23 +84,20 @@ def test_the_wheel_is_whole_and_runs_the_quick_study_twice_alike(run, pipeline, 
     run("env/bin/python", "-c", "import srlbook.benchmarks.inputs")
     run("env/bin/srllib", "init", "study")
     assert "python -m spacy download" in run(*STUDY, check=False).stderr
+    add_spacy_model()
     for out in ("one", "two"):
-        run(
-            *STUDY, "--out", out, "-p", "pipeline", pipeline, SRLLIB_CACHE=tmp_path / f"{out}.cache"
-        )
+        run(*STUDY, "--out", out, SRLLIB_CACHE=tmp_path / f"{out}.cache")
     assert (tmp_path / "one/04_framenet_tagging.html").is_file()
     run("env/bin/srllib", "compare", "one", "two", "--tolerance", "0")
 
 
-def test_the_unit_tests_pass_at_the_lower_bounds(run, pipeline, tmp_path):
+def test_the_unit_tests_pass_at_the_lower_bounds(run, add_spacy_model, tmp_path):
     run("git", "clone", ROOT, "source")
     project = tomllib.loads((tmp_path / "source/pyproject.toml").read_text())["project"]
     groups = [project["dependencies"], *project["optional-dependencies"].values()]
     bounded = [wanted for group in groups for wanted in group if ">=" in wanted]
     lowest = [wanted.replace(">=", "==") for wanted in bounded]
     run("env/bin/pip", "install", "--editable", "./source[dev]", *lowest)
-    packages = next(tmp_path.glob("env/lib/*/site-packages"))
-    for folder in pipeline.parents[1].glob("en_core_web_sm*"):
-        (packages / folder.name).symlink_to(folder)
+    add_spacy_model()
     path = f"{tmp_path / 'env/bin'}{os.pathsep}{os.environ['PATH']}"
     run("sh", "-c", "cd source && pytest -q", PATH=path)
