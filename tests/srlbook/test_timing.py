@@ -1,21 +1,5 @@
-import time
-
-from srlbook.benchmarks.timing import Work, measure
-
-
-def growing():
-    held = []
-
-    def run():
-        held.append(b"x" * 350_000_000 if not held else b"")
-        time.sleep(1.1)  # loky looks at a worker's memory once a second
-        return len(held)
-
-    return Work(run, factor=2)
-
-
-def idle():
-    return Work(int)
+from benchmark_sides import growing, idle
+from srlbook.benchmarks.timing import measure
 
 
 def test_a_side_keeps_its_process_however_much_it_grows():
