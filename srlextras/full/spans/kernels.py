@@ -145,7 +145,7 @@ def add_up(
     groups: Groups, vectors: np.ndarray, weights: SpanWeights, zero: Any, sums: np.ndarray
 ) -> None:
     """`SpanModel._sums` of every group, into `sums`. `zero` has the type to add products in."""
-    mask, width = np.uint32(len(weights.hashed) - 1), vectors.shape[1]
+    width = vectors.shape[1]
     slots = groups.slots.shape[1] if width else 0
     # The group's distinct keys are `keys[1:count]`. The padding, -1, keeps place 0.
     place = np.zeros(len(weights.first_dense), np.uint32)
@@ -158,12 +158,11 @@ def add_up(
                     place[key], keys[count], count = count, key, count + 1
         # A row often has a token in the same slot as the row before, whose products then stay.
         held, products = np.full(slots, -1), np.zeros((slots, count))
+        hashed, dense = np.zeros(count), np.zeros(count)
         for row in range(groups.first_row[g], groups.first_row[g + 1]):
-            hashed, dense = np.zeros(count), np.zeros(count)
-            for feature in groups.features[row]:
-                if feature:
-                    for k in range(1, count):
-                        hashed[k] += weights.hashed[(feature + keys[k]) & mask]
+            features = groups.features[row]
+            for k in range(1, count):
+                hashed[k], dense[k] = _hashed_sum(weights.hashed, features, keys[k], zero), 0
             for slot in range(slots):
                 token = groups.slots[row, slot]
                 if token < 0:
@@ -180,6 +179,16 @@ def add_up(
                     sums[1, row, i] += dense[place[key]]
         for k in range(1, count):
             place[keys[k]] = 0
+
+
+@kernel
+def _hashed_sum(weights: np.ndarray, features: np.ndarray, key: int, total: Any) -> Any:
+    # With no branch in the loop, the processor waits for many of these scattered weights at once.
+    mask = np.uint32(len(weights) - 1)
+    for i in range(len(features)):
+        weight = weights[np.uint32((features[i] + key) & mask)]
+        total = type(total)(total + weight * (features[i] > 0))
+    return total
 
 
 @kernel
