@@ -18,6 +18,7 @@ from srlextras.full.plain_text import is_plain_verb
 from srlextras.full.syntax import analyse
 from srllib.core.archive import Parts
 from srllib.core.errors import SrllibError, as_list, check_choice, check_range, log
+from srllib.core.garbage import collecting_seldom
 from srllib.core.parallel import batched_by_cost, progress
 from srllib.corpus.frames import Element, Frame, FrameSentence, Span
 from srllib.corpus.splits import Inventory, Split
@@ -148,6 +149,7 @@ class FullTagger(Tagger):
             result += [(span in offered, span in kept) for span in spans]
         return result
 
+    @collecting_seldom()
     def _fit(self, split: Split) -> None:
         exemplars = [] if "exemplars" in self.without else split.exemplars
         sentences = [*split.train, *exemplars]

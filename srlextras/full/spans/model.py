@@ -1,5 +1,6 @@
 """A log-linear model of labelled spans, with hashed features, for data too large for L-BFGS."""
 
+import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -14,7 +15,7 @@ from srllib.core.parallel import cores, progress
 
 # An offset that leaves a row no real chance of having no label.
 CERTAIN = 40.0
-_STEPS_AT_ONCE = 2000  # Python sees an interrupt between calls
+_STEPS_AT_ONCE = 2000  # a kernel cannot be interrupted
 # Fewer are scored by NumPy, so that a first short text waits for no compiler.
 GROUPS_WORTH_COMPILING = 300
 TEXT_REPEATS = 2
@@ -68,23 +69,28 @@ class SpanModel:
         randoms = np.random.default_rng(seed).spawn(RUNS)
         orders, blank = [_schedule(is_exemplar, training.passes, r) for r in randoms], self.weights
         rates = training.rate, training.dense_rate, LEAST_GRADIENT, training.dropout
-        runs = [blank._replace(hashed=blank.hashed * 0, dense=blank.dense * 0) for _ in orders]
-        damping = np.float32(training.damping)
+        damping, stopped = np.float32(training.damping), threading.Event()
         shapes = {"hashed": len(blank.hashed), "dense": len(blank.first_dense)}
-        squares = [
-            blank._replace(**{name: np.full(size, damping) for name, size in shapes.items()})
-            for _ in orders
-        ]
 
-        def step(run: int, first: int) -> None:
-            order = orders[run][first : first + _STEPS_AT_ONCE]
-            salts = randoms[run].integers(2**30, size=len(order)) * 2 + 1
-            descend(groups, vectors, runs[run], squares[run], order, salts, rates)
+        def run_once(order: np.ndarray, random: np.random.Generator) -> SpanWeights:
+            weights = blank._replace(hashed=blank.hashed * 0, dense=blank.dense * 0)
+            squares = blank._replace(**{name: np.full(n, damping) for name, n in shapes.items()})
+            for first in range(0, len(order), _STEPS_AT_ONCE):
+                if stopped.is_set():
+                    break
+                steps = order[first : first + _STEPS_AT_ONCE]
+                salts = random.integers(2**30, size=len(steps)) * 2 + 1
+                descend(groups, vectors, weights, squares, steps, salts, rates)
+                bar.update(len(steps))
+            return weights
 
-        with ThreadPoolExecutor(cores(jobs)) as pool:
-            for first in progress(range(0, max(map(len, orders)), _STEPS_AT_ONCE), label):
-                list(pool.map(step, range(len(runs)), [first] * len(runs)))
-        hashed, dense = (np.mean([run[i] for run in runs], axis=0) for i in (2, 3))
+        bar = progress(label=label, total=sum(map(len, orders)), unit=" steps")
+        with bar, ThreadPoolExecutor(cores(jobs)) as pool:
+            try:
+                runs = list(pool.map(run_once, orders, randoms))
+            finally:
+                stopped.set()  # or an interrupt would wait for the runs to end
+        hashed, dense = (sum(run[i] for run in runs) / RUNS for i in (2, 3))
         # Rounded as they will be saved, so that a loaded model predicts exactly the same.
         means = hashed * (1 - training.dropout), dense
         rounded = (mean.astype(np.float16).astype(np.float32) for mean in means)

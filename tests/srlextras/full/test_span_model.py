@@ -1,4 +1,7 @@
 import itertools
+import signal
+import threading
+import time
 
 import numpy as np
 import pytest
@@ -7,7 +10,7 @@ from srlextras.full.dependency_spans import candidate_spans, forest
 from srlextras.full.spans import kernels
 from srlextras.full.spans.groups import joined, make_groups
 from srlextras.full.spans.labellings import choose, marginals
-from srlextras.full.spans.model import GROUPS_WORTH_COMPILING, SpanModel
+from srlextras.full.spans.model import GROUPS_WORTH_COMPILING, SpanModel, Training
 from srlextras.full.spans.packing import packed, unpacked
 
 START, END = np.array([[2, 2, 3, 4, 6], [3, 5, 5, 7, 7]], np.int32)
@@ -137,3 +140,19 @@ def test_a_long_sentence_has_no_more_spans_for_a_target_and_keeps_its_far_subjec
 
     assert len(spans(400)) == len(spans(100)) and [0, 0, 1] in spans(400)
     assert max(end - start for _, start, end in spans(2000)) <= 400
+
+
+def test_an_interrupt_stops_the_other_runs_of_a_fit(example, monkeypatch):
+    model, groups, vectors = example
+    calls = itertools.count()
+
+    def descend(*arguments):
+        if next(calls) == 0:
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        time.sleep(0.01)
+
+    monkeypatch.setattr(kernels, "descend", descend)
+    monkeypatch.setattr("srlextras.full.spans.model._STEPS_AT_ONCE", 1)
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(groups, vectors, np.array([False]), Training(passes=1000), 0, 2, "")
+    assert next(calls) < 1000
