@@ -34,7 +34,9 @@ class Condition(NamedTuple):
 
 @functools.cache
 def _matcher(*patterns: str) -> Callable[[str], object]:
-    return re.compile("|".join(map(translate, patterns)) or "(?!)").match
+    words = {pattern for pattern in patterns if not set("*?[") & set(pattern)}
+    wild = re.compile("|".join(map(translate, set(patterns) - words)) or "(?!)")
+    return lambda value: value in words or wild.match(value)
 
 
 class Rule(NamedTuple):

@@ -11,7 +11,10 @@ from srllib.corpus.frames import Span
 
 _INLINE = "a|b|i|u|em|strong|span|mark|font|small|big|sub|sup|code|cite|img"
 _BLOCKS = r"p|br|hr|div|li|ul|ol|h\d|tr|td|th|table|blockquote|title|body|html"
-_VERBS = "do|does|did|is|are|was|were|has|have|had|ca|could|wo|would|should|must|might|need|ai"
+_VERBS = "do does did is are was were has have had ca could wo would should must might need ai"
+# The character just read follows such a verb. To search for the verbs first would be far slower.
+_AFTER_VERB = "|".join(rf"(?<=\b{verb}.)" for verb in _VERBS.split())
+_STAND_IN = r"(?!['’]t|(?-i: T))[^\w.-]{1,3}|ʼ|\\u2019|%27"
 
 
 @functools.lru_cache(1000)
@@ -31,8 +34,8 @@ _REPAIRS: list[tuple[re.Pattern[str], str | Callable[[str], str]]] = [
     (re.compile(r"[*_](?:(?<![\w*@#/].)[*_]{0,2}(?=[^\W_])|(?<=[^\s*_].)[*_]{0,2}(?![\w*]))"), ""),
     # Whatever stands for an apostrophe.
     (re.compile(r"(?i)[´`ʼ‘′‛＇](?<=\w.)(?=(?:s|d|m|ll|re|ve)\b)"), "'"),
-    (re.compile(rf"(?i)\b(?:{_VERBS})n((?!['’]t|(?-i: T))[^\w.-]{{1,3}}|ʼ|\\u2019|%27)t\b"), "'"),
-    (re.compile(rf"(?i)\b(?:{_VERBS})(['’]nt)\b"), "n't"),
+    (re.compile(rf"[nN](?=[\Wʼ])(?i:(?:{_AFTER_VERB})({_STAND_IN})t\b)"), "'"),
+    (re.compile(rf"['’](?i:(?:{_AFTER_VERB})nt\b)"), "n't"),
 ]
 
 
