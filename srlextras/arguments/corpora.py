@@ -38,7 +38,7 @@ from srllib.corpus.passage import Passage
 from srllib.corpus.sentences import Argument, Predicate, Sentence
 from srllib.io.layouts.registry import TREES
 from srllib.io.opener import read_lines
-from srllib.io.parsers.spacy_pipeline import pipeline_checksum, pipeline_title
+from srllib.io.parsers.spacy_pipeline import is_english, pipeline_checksum, pipeline_title
 from srllib.io.treebanks.builder import Builder, Part
 from srllib.io.treebanks.files import CorpusFile
 
@@ -114,7 +114,8 @@ class CorpusFinder:
         builder = self.builder
         parts, parser = builder.parts, (self.pipeline, builder.jobs, self.scheduler)
         language = language_named(self.language) if self.language else None
-        if language not in (None, ENGLISH) and (self.passages or self.reparse) and self._is_english:
+        will_parse = self.passages or self.reparse
+        if language not in (None, ENGLISH) and will_parse and is_english(self.pipeline):
             raise SrllibError(
                 "the pipeline is English", value=self.pipeline, advice=_OTHER_PIPELINE
             )
@@ -193,12 +194,8 @@ class CorpusFinder:
         """One scheme for all parsed text. A few English sentences may also pass for UD 1."""
         parsed = list(sentences)
         return schemes.scheme_of(
-            parsed, schemes.CLEAR if parsed and self._is_english else schemes.UD
+            parsed, schemes.CLEAR if parsed and is_english(self.pipeline) else schemes.UD
         )
-
-    @property
-    def _is_english(self) -> bool:
-        return pipeline_title(self.pipeline).startswith("en_")
 
     def _rule_table(self, choice: str) -> RuleTable:
         if choice not in self.rule_tables:

@@ -61,12 +61,13 @@ def test_a_plain_install_is_light_and_may_be_read_only(run, tmp_path):
     assert 'pip install ".[workbook]"' in run(*STUDY, check=False).stderr
 
 
-def test_a_git_url_runs_the_quick_study(run, add_spacy_model, tmp_path):
+def test_a_git_url_runs_the_quick_study_with_a_pipeline_in_a_folder(run, tmp_path):
+    import en_core_web_sm
+
     run("env/bin/pip", "install", f"srllib[workbook] @ {GIT_URL}")
     assert "bllipparser" not in run("env/bin/pip", "list").stdout
     run("env/bin/srllib", "init", "study")
-    add_spacy_model()
-    run(*STUDY, "--out", "out")
+    run(*STUDY, "--out", "out", "-p", "pipeline", en_core_web_sm.load().path)
     assert (tmp_path / "out/04_framenet_tagging.html").is_file()
 
 

@@ -53,6 +53,10 @@ def pipeline_version(name: str) -> str:
     return pipeline_title(name).rpartition(" ")[2]
 
 
+def is_english(name: str) -> bool:
+    return pipeline_title(name).startswith("en_")
+
+
 def pipeline_checksum(name: str) -> str:
     """What decides a pipeline's parses. One may be retrained under the same name and version."""
     return f"{content_checksum(_files(name))} {metadata.version('spacy')}"
