@@ -90,7 +90,7 @@ class SpanModel:
                 runs = list(pool.map(run_once, orders, randoms))
             finally:
                 stopped.set()  # or an interrupt would wait for the runs to end
-        hashed, dense = (sum(run[i] for run in runs) / RUNS for i in (2, 3))
+        hashed, dense = (np.divide(sum(run[i] for run in runs), RUNS) for i in (2, 3))
         # Rounded as they will be saved, so that a loaded model predicts exactly the same.
         means = hashed * (1 - training.dropout), dense
         rounded = (mean.astype(np.float16).astype(np.float32) for mean in means)
