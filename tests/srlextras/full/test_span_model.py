@@ -142,7 +142,15 @@ def test_a_long_sentence_has_no_more_spans_for_a_target_and_keeps_its_far_subjec
     assert max(end - start for _, start, end in spans(2000)) <= 400
 
 
-def test_an_interrupt_stops_the_other_runs_of_a_fit(example, monkeypatch):
+@pytest.fixture
+def interruptible():
+    """A shell's background job starts with interrupts ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_an_interrupt_stops_the_other_runs_of_a_fit(example, monkeypatch, interruptible):
     model, groups, vectors = example
     calls = itertools.count()
 
