@@ -155,7 +155,7 @@ def test_an_interrupt_stops_the_other_runs_of_a_fit(example, monkeypatch, interr
     calls = itertools.count()
 
     def descend(*arguments):
-        if next(calls) == 0:
+        if next(calls) == 20:  # by now the main thread waits for the runs
             signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
         time.sleep(0.01)
 
