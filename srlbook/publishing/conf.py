@@ -63,3 +63,10 @@ def _mend_links(app: Any, tree: Any, page: str) -> None:
             link["refid"] = nodes.make_id(link["refid"])
             if link["refid"] not in anchors:
                 link.parent.replace(link, link.children)
+        elif file and not link.get("internal") and _is_from_myst(link):
+            link.parent.replace(link, link.children)
+
+
+def _is_from_myst(link: nodes.reference) -> bool:
+    """MyST marks a link that is no URL. From 5.2 it keeps the path of a file that it can't find."""
+    return any("myst" in inner["classes"] for inner in link.findall(nodes.inline))

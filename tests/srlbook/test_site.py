@@ -22,6 +22,7 @@ SQUARE = b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
 PROSE = r"""# Mine
 
 [here](other.ipynb#Its-Part), [gone](absent.ipynb) and [manual](../docs/api.md) cost \$5 or \$6.
+See [the web](https://example.org/page).
 
 ![A square](figures/square.svg) ![Pasted](attachment:image.png)
 
@@ -107,8 +108,8 @@ def test_every_verdict_leads_to_that_very_interval(site):
 def test_a_chapter_shows_what_jupyterlab_would_with_no_dead_link(site):
     article = site["nb"].find(".//article")
     prose = article.find(".//p")
-    assert text_of(prose) == "here, gone and manual cost $5 or $6."
-    assert prose.xpath(".//@href") == ["other.html#its-part"]
+    assert text_of(prose) == "here, gone and manual cost $5 or $6. See the web."
+    assert prose.xpath(".//@href") == ["other.html#its-part", "https://example.org/page"]
     assert site["other"].get_element_by_id("its-part") is not None
     square, pasted = (source.split(",")[1] for source in article.xpath(".//img/@src"))
     assert (b64decode(square), pasted) == (SQUARE, "AAAA")
